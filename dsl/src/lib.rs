@@ -1,0 +1,1 @@
+//! Compiles `.cif` sources into packs.
