@@ -87,6 +87,11 @@ impl Setting {
         }
     }
 
+    /// Whether it bounds how many of something are kept.
+    pub fn is_cap(self) -> bool {
+        self as usize >= Self::MaxExchanges as usize
+    }
+
     /// Whether it may use chance. `commitment` is part of a score, and scoring is pure.
     pub fn allows_chance(self) -> bool {
         self != Self::Commitment && self.reads() != Reads::Nothing

@@ -1,0 +1,174 @@
+//! The plan that the evaluator runs: the linked packs' expressions, folded, merged and interned.
+//!
+//! It is made anew at every link and never stored, so it can change without touching a format.
+//! It is public for tools that reason about rules; games have no use for it.
+
+mod build;
+mod node;
+mod range;
+mod search;
+mod sum;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub use self::node::*;
+pub use self::range::Range;
+pub(crate) use self::search::Untied;
+pub use self::search::{Domain, Link, Search, Step};
+
+#[derive(Debug)]
+pub struct Graph {
+    nodes: IndexSet<Node, FxBuildHasher>,
+    facts: Vec<NodeFacts>,
+}
+
+/// What is known of a node without evaluating it.
+#[derive(Debug, Clone, Copy)]
+pub struct NodeFacts {
+    pub range: Range,
+    /// The slots that it reads.
+    pub slots: Slots,
+    /// Whether it is a condition, held in bits rather than in numbers.
+    pub is_flag: bool,
+    /// Whether it, or a number that it reads directly, needs 64-bit lanes.
+    pub(crate) is_wide: bool,
+    /// Whether its lanes come from a place's table alone, with nothing looked up lane by lane.
+    pub(crate) is_dense: bool,
+    pub depth: u32,
+    /// How deeply its roles nest.
+    pub loops: Loops,
+}
+
+/// Nested roles, by what they range over. The cost of a rule is a power of each.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Loops {
+    pub over_cast: u8,
+    pub over_links: u8,
+}
+
+impl Loops {
+    pub(crate) fn around(self, domain: &Domain) -> Self {
+        match domain {
+            Domain::Here | Domain::Earshot | Domain::At(_) => {
+                Self { over_cast: self.over_cast.saturating_add(1), ..self }
+            }
+            _ => Self { over_links: self.over_links.saturating_add(1), ..self },
+        }
+    }
+
+    pub(crate) fn deeper(self, other: Self) -> Self {
+        std::cmp::max_by_key(self, other, |loops| (loops.total(), loops.over_cast))
+    }
+
+    pub fn total(self) -> u8 {
+        self.over_cast.saturating_add(self.over_links)
+    }
+}
+
+impl Graph {
+    pub(crate) fn new() -> Self {
+        let mut graph = Self { nodes: IndexSet::default(), facts: Vec::new() };
+        for node in [Node::Flag(false), Node::Flag(true), Node::Constant(0), Node::Constant(1)] {
+            graph.intern(node);
+        }
+        graph
+    }
+
+    #[inline]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    #[inline]
+    pub fn facts(&self, id: NodeId) -> &NodeFacts {
+        &self.facts[id.index()]
+    }
+
+    pub fn range(&self, id: NodeId) -> Range {
+        self.facts(id).range
+    }
+
+    pub fn slots(&self, id: NodeId) -> Slots {
+        self.facts(id).slots
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.facts.len()
+    }
+
+    /// The conditions that must all hold for this one to.
+    pub fn conjuncts<'a>(&'a self, id: &'a NodeId) -> &'a [NodeId] {
+        match self.node(*id) {
+            Node::All(parts) => parts,
+            Node::Flag(true) => &[],
+            _ => std::slice::from_ref(id),
+        }
+    }
+
+    /// `root` and the nodes under it that are reached through nodes that `follow` accepts, each
+    /// after its operands.
+    pub fn reachable(&self, root: NodeId, follow: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let mut found = IndexSet::<_, FxBuildHasher>::from_iter([root]);
+        let mut next = 0;
+        while let Some(&id) = found.get_index(next) {
+            found.extend(self.node(id).operands().into_iter().filter(|&operand| follow(operand)));
+            next += 1;
+        }
+        let mut found = Vec::from_iter(found);
+        found.sort_unstable();
+        found
+    }
+
+    /// Adds a node, or the constant that its range proves it to be.
+    fn intern(&mut self, node: Node) -> NodeId {
+        if let Some(index) = self.nodes.get_index_of(&node) {
+            return NodeId(index as u32);
+        }
+        let facts = self.facts_of(&node);
+        match facts.range.single() {
+            Some(value) if !matches!(node, Node::Flag(_) | Node::Constant(_)) => {
+                if facts.is_flag {
+                    NodeId::flag(value != 0)
+                } else {
+                    self.constant(value)
+                }
+            }
+            _ => {
+                self.facts.push(facts);
+                NodeId(self.nodes.insert_full(node).0 as u32)
+            }
+        }
+    }
+
+    fn facts_of(&self, node: &Node) -> NodeFacts {
+        let range = Range::of(node, |operand| self.range(operand));
+        let mut facts = NodeFacts {
+            range,
+            slots: Slots::NONE,
+            is_flag: node.is_flag(),
+            is_wide: !range.is_narrow(),
+            is_dense: true,
+            depth: 0,
+            loops: Loops::default(),
+        };
+        for operand in node.operands().into_iter().map(|operand| self.facts(operand)) {
+            facts.slots = facts.slots.with(operand.slots);
+            facts.is_wide |= !operand.range.is_narrow();
+            facts.is_dense &= operand.is_dense;
+            facts.depth = facts.depth.max(operand.depth + 1);
+            facts.loops = facts.loops.deeper(operand.loops);
+        }
+        match node {
+            Node::Slot(slot, _) => facts.slots = slot.into(),
+            Node::Lookup(lookup) => facts.is_dense &= lookup.column.is_some(),
+            Node::Total(total) => {
+                facts.slots = facts.slots.without(total.step.slot).with(Slot::HERE);
+                facts.loops = facts.loops.around(&total.step.domain);
+                facts.is_dense = false;
+            }
+            _ => {}
+        }
+        facts
+    }
+}

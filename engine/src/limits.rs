@@ -1,0 +1,34 @@
+//! What no content, pack or save may exceed. Each is far above real use.
+
+/// Characters alive at once, and places.
+pub const MAX_CHARACTERS: usize = 500_000;
+/// Characters in one place. Costly rules lower it: see [`crate::Rules::max_cast`].
+pub const MAX_CAST: usize = 1024;
+/// Roles nested in one rule, counting those of the rules that it uses.
+pub const MAX_ROLES: u8 = 8;
+/// Ways to fill the roles of one rule, in a place or along links.
+pub const MAX_MATCHES: u64 = 20_000_000;
+/// Bytes of one place's table of pair facts.
+pub const MAX_TABLE_BYTES: usize = 256 << 20;
+/// Expressions nested in one another, counting those of the rules that they use.
+pub const MAX_DEPTH: u32 = 50_000;
+/// Blocks of effects nested in one another.
+pub const MAX_BLOCK_DEPTH: u32 = 128;
+/// Expressions and effects that linking may visit, beyond a share for each one in the packs.
+pub const MAX_LINK_STEPS: usize = 2_000_000;
+/// Entries that a `max_` setting may allow.
+pub const MAX_KEPT: usize = 10_000;
+/// Events and reactions that follow from one happening.
+pub const MAX_CASCADE: u32 = 50_000;
+/// Effects and tests of a role that follow from one happening.
+pub const MAX_WORK: u32 = 20_000_000;
+/// Events waiting for the game. Beyond it the oldest are dropped, and an event says how many.
+pub const MAX_QUEUED_EVENTS: usize = 65_536;
+/// Phrases and rumors put into one line.
+pub const MAX_INSERTIONS: u32 = 200;
+/// Bytes of a name, an id or a text value.
+pub const MAX_TEXT_BYTES: usize = 16 << 10;
+/// Changes kept for one look-back on one value.
+pub const MAX_HISTORY: usize = 4096;
+/// Milliseconds on either clock: about 3,000 years.
+pub const MAX_TIME_MS: i64 = 100_000_000_000_000;

@@ -1,0 +1,67 @@
+//! Links scenes.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Linked, Linker, Problem, milliseconds};
+use crate::pack::{self, Body, Literal, Space};
+use crate::rules::{Origin, Scene, SceneFact, SceneValue};
+
+type Ids<'p> = IndexSet<&'p str, FxBuildHasher>;
+
+impl<'p> Linker<'p> {
+    pub(super) fn link_scenes(&mut self) {
+        for (symbol, pieces) in self.merged.in_space(Space::Scene) {
+            let (mut scene, mut ids) = (Scene::default(), Ids::default());
+            for piece in pieces {
+                if let Body::Scene(body) = piece.body {
+                    self.attempt(piece.origin(), |linker| {
+                        linker.add_to_scene(&mut scene, &mut ids, piece.pack, body)
+                    });
+                }
+            }
+            scene.ids = ids.into_iter().map(String::from).collect();
+            self.rules.scenes.insert(symbol, scene);
+        }
+    }
+
+    fn add_to_scene(
+        &mut self,
+        scene: &mut Scene,
+        ids: &mut Ids<'p>,
+        pack: u32,
+        body: &'p pack::Scene,
+    ) -> Linked<()> {
+        scene.is_default |= body.is_default;
+        scene.includes.extend(self.symbols(pack, &body.includes)?);
+        scene.places.extend_from_slice(&body.places);
+        scene.roads.extend_from_slice(&body.roads);
+        let mut number = |id: &'p String| ids.insert_full(id).0 as u32;
+        for written in &body.facts {
+            let Some(fact) = self.rules.fact(self.symbol(pack, written.fact)?) else { continue };
+            let (fact, arity, secret) = (fact.symbol, fact.scope.arity(), fact.secret);
+            if written.subjects.len() != arity {
+                return Err(Problem::misfit(format!(
+                    "`{}` with the wrong subjects",
+                    self.label(fact)
+                )));
+            }
+            if written.believer.is_some() && !secret {
+                continue;
+            }
+            scene.facts.push(SceneFact {
+                fact,
+                subjects: std::array::from_fn(|at| written.subjects.get(at).map_or(0, &mut number)),
+                believer: written.believer.as_ref().map(&mut number),
+                value: match &written.value {
+                    Literal::Character(id) => SceneValue::Character(number(id)),
+                    Literal::Place(id) => SceneValue::Place(number(id)),
+                    literal => SceneValue::Raw(self.raw(pack, literal)?),
+                },
+                ago_ms: milliseconds(written.ago_ms),
+                origin: Origin { pack, span: written.span },
+            });
+        }
+        Ok(())
+    }
+}
