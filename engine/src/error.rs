@@ -36,8 +36,6 @@ pub enum Error {
     Busy(String),
     #[error("`{0}` is not on offer between these two")]
     NotOffered(String),
-    #[error("the world has no player")]
-    NoPlayer,
     #[error("the world already has a player")]
     SecondPlayer,
     #[error("the player has no such choice to make")]

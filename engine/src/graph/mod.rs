@@ -163,7 +163,7 @@ impl Graph {
             Node::Slot(slot, _) => facts.slots = slot.into(),
             Node::Lookup(lookup) => facts.is_dense &= lookup.column.is_some(),
             Node::Total(total) => {
-                facts.slots = facts.slots.without(total.step.slot).with(Slot::HERE);
+                facts.slots = facts.slots.without(total.step.slot).with(total.step.domain.slots());
                 facts.loops = facts.loops.around(&total.step.domain);
                 facts.is_dense = false;
             }

@@ -34,6 +34,8 @@ impl NodeId {
 pub struct Slot(u8);
 
 impl Slot {
+    /// No role's: what reads nothing is as fresh as this slot.
+    pub(crate) const NONE: Self = Self(0);
     pub const HERE: Self = Self(1);
     pub const YOU: Self = Self(2);
     pub const INTENT: Self = Self(3);
@@ -52,9 +54,13 @@ impl Slot {
         (number < MAX_LOCALS.into()).then(|| Self(Self::FIRST_LOCAL.0 + number as u8))
     }
 
+    pub(crate) fn previous(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
     #[inline]
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.0) % Self::COUNT
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize % Self::COUNT
     }
 }
 

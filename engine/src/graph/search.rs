@@ -47,6 +47,15 @@ pub enum Link {
 pub(crate) struct Untied(pub usize);
 
 impl Domain {
+    /// The slots that it reads, beside those of its anchors.
+    pub(crate) fn slots(&self) -> Slots {
+        match self {
+            Self::Here => Slot::HERE.into(),
+            Self::Earshot => Slots::from(Slot::HERE).with(Slot::INITIATOR).with(Slot::RECEIVER),
+            _ => Slots::NONE,
+        }
+    }
+
     /// The nodes that say where to look.
     pub(crate) fn anchors(&self) -> Operands {
         match self {

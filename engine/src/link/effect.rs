@@ -1,9 +1,12 @@
 //! Links triggers and blocks of effects.
 
 use super::{Linked, Linker, Problem, Site};
-use crate::graph::{Domain, Loops, NodeId, Operands, Range, Search};
+use crate::graph::{Domain, Loops, NodeId, Operands, Range, Search, Slot, Slots};
 use crate::limits::MAX_BLOCK_DEPTH;
-use crate::pack::{self, BlockId, Body, ExpressionId, FactKind, Occasion, Parameter, Reach, Space};
+use crate::pack::{
+    self, BlockId, Body, Expression, ExpressionId, FactKind, Occasion, Operator, Parameter, Reach,
+    Space,
+};
 use crate::rules::{Action, Appraisal, Block, Effect, Stake, Symbol, Target, Trigger};
 
 /// What a block stands inside.
@@ -66,6 +69,7 @@ impl Linker<'_> {
         };
         let Some(parameters) = parameters else { return Ok(None) };
         let ranges: Vec<Range> = parameters.iter().map(|parameter| parameter.ty.range()).collect();
+        self.slots_read = Slots::NONE;
         let site = self.open_site(pack);
         let site = self.with_arguments(site, ranges)?;
 
@@ -81,7 +85,10 @@ impl Linker<'_> {
         let search = self.plan(roles, &trigger.search.binders, NodeId::UNIT)?;
         let nesting = self.nest(Nesting::default(), &search)?;
         let body = self.block(inside, trigger.body, nesting)?;
-        Ok(Some(Trigger { symbol, occasion, search, body }))
+        let is_over_places =
+            matches!(search.steps.first(), Some(step) if step.domain == Domain::Places);
+        let is_local = self.slots_read.meets(Slot::HERE) && !is_over_places;
+        Ok(Some(Trigger { symbol, occasion, is_local, search, body }))
     }
 
     pub(super) fn block(&mut self, mut site: Site, id: BlockId, nesting: Nesting) -> Linked<Block> {
@@ -127,9 +134,15 @@ impl Linker<'_> {
         let here = *site;
         Ok(Some(match *action {
             pack::Action::Set { ref target, value, lasts } => {
+                let is_relative = match *self.expression(here.pack, value)? {
+                    Expression::Binary(Operator::Add | Operator::Subtract, left, _) => {
+                        matches!(self.expression(here.pack, left)?, Expression::Read(read) if read == target)
+                    }
+                    _ => false,
+                };
                 let Some(target) = self.writable(here, target)? else { return Ok(None) };
                 let lasts = lasts.map(|lasts| self.number(here, lasts)).transpose()?;
-                Action::Set { target, value: self.root(here, value)?, lasts }
+                Action::Set { target, value: self.root(here, value)?, lasts, is_relative }
             }
             pack::Action::Let { local, value } => {
                 let value = self.root(here, value)?;
@@ -218,6 +231,9 @@ impl Linker<'_> {
     }
 
     fn nest(&mut self, nesting: Nesting, search: &Search) -> Linked<Nesting> {
+        let read = search.steps.iter().map(|step| step.domain.slots());
+        self.slots_read =
+            read.fold(self.slots_read, Slots::with).with(self.rules.graph.slots(search.when));
         let tested = self.rules.graph.facts(search.when).loops;
         let over_cast = nesting.loops.over_cast.saturating_add(tested.over_cast);
         let over_links = nesting.loops.over_links.saturating_add(tested.over_links);

@@ -31,6 +31,7 @@ impl<'p> Linker<'p> {
     pub(super) fn root(&mut self, site: Site, id: ExpressionId) -> Linked<NodeId> {
         let node = self.lower(site, id)?;
         self.afford(self.rules.graph.facts(node).loops)?;
+        self.slots_read = self.slots_read.with(self.rules.graph.slots(node));
         Ok(node)
     }
 

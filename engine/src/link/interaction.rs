@@ -4,9 +4,9 @@ use super::clause::{Roles, Written};
 use super::effect::Nesting;
 use super::merge::Piece;
 use super::{Linked, Linker, Problem, Site, builtin_symbol};
-use crate::graph::{NodeId, Range, Search, Slot, Slots};
-use crate::pack::{self, Body, Comparison, Role, Setting, Space};
-use crate::rules::{Choice, Clause, Interaction, Origin, Requirement, Symbol, Target, Thresholds};
+use crate::graph::{Domain, NodeId, Query, Range, Search, Slot, Slots};
+use crate::pack::{self, Body, Comparison, Property, Role, Setting, Space};
+use crate::rules::{Choice, Clause, Interaction, Origin, Requirement, Symbol, Thresholds};
 
 /// Where an interaction's parts are linked.
 #[derive(Clone, Copy)]
@@ -162,6 +162,11 @@ impl<'p> Linker<'p> {
             let party = self.scope(site).role(party)?;
             tests.push(self.rules.graph.compare(Comparison::NotEqual, role, party));
         }
+        if let Domain::At(place) = domain {
+            // Candidates are gathered for all receivers at once, whose places may differ.
+            let found = self.ask(Query::Property(Property::Place), [role][..].into(), Range::ID);
+            tests.push(self.rules.graph.compare(Comparison::Equal, found, place));
+        }
         let when = self.rules.graph.all(tests);
         let roles = Roles { inside, slots: vec![(Slot::ABOUT, domain)], when };
         let mut search = self.plan(roles, &about.search.binders, NodeId::UNIT)?;
@@ -203,14 +208,8 @@ impl<'p> Linker<'p> {
         let served: Vec<(Symbol, Origin)> =
             served.map(|(&goal, _)| (goal, self.rules.names.origin(goal))).collect();
         let clause = |(goal, origin): (Symbol, Origin)| {
-            let me = self.rules.graph.slot(Slot::ME, Range::ID);
-            let intention = Target {
-                fact: self.rules.builtin.intention,
-                subjects: [me, NodeId::ZERO],
-                believer: None,
-            };
-            let (intention, wanted) =
-                (self.read_target(&intention), self.rules.graph.constant(goal.raw()));
+            let intention = self.read_of_me(self.rules.builtin.intention);
+            let wanted = self.rules.graph.constant(goal.raw());
             let when = self.rules.graph.compare(Comparison::Equal, intention, wanted);
             let value = self.setting_at(site, Setting::Commitment);
             Clause {

@@ -80,6 +80,7 @@ impl<'p> Linker<'p> {
             let line =
                 self.attempt(site.origin(written.span), |linker| linker.line(owner, site, written));
             let id = line.map(|line| {
+                self.rules.line_keys.insert(line.key, self.rules.lines.len());
                 self.rules.lines.push(line);
                 self.rules.lines.len() - 1
             });

@@ -1,7 +1,7 @@
 //! Lowers the expressions that ask something of the state.
 
 use super::{Linked, Linker, Problem, Site, milliseconds};
-use crate::graph::{ANY, Lookup, NodeId, Operands, Query, Range, Recall, Window};
+use crate::graph::{ANY, Lookup, NodeId, Operands, Query, Range, Recall, Slot, Window};
 use crate::limits::{MAX_KEPT, MAX_TIME_MS};
 use crate::number::{LIMIT, ONE};
 use crate::pack::{
@@ -60,7 +60,12 @@ impl Linker<'_> {
         Ok(Some(Target { fact: symbol, subjects, believer }))
     }
 
-    pub(super) fn read_target(&mut self, target: &Target) -> NodeId {
+    pub(super) fn read_of_me(&mut self, fact: Symbol) -> NodeId {
+        let me = self.rules.graph.slot(Slot::ME, Range::ID);
+        self.read_target(&Target { fact, subjects: [me, NodeId::ZERO], believer: None })
+    }
+
+    fn read_target(&mut self, target: &Target) -> NodeId {
         let column = if target.believer.is_none() { self.column(target.fact) } else { None };
         let Some(fact) = self.rules.fact(target.fact) else {
             return NodeId::ZERO;
@@ -156,9 +161,13 @@ impl Linker<'_> {
             let horizon_ms =
                 furthest_ms.unwrap_or(if needs_all { MAX_TIME_MS } else { nearest_ms });
             if let Some(fact) = &mut self.rules.facts[target.fact.index()] {
+                let is_followed = index + 1 < look_backs.len();
                 match fact.watches.iter_mut().find(|watch| watch.test == test) {
-                    Some(watch) => watch.horizon_ms = watch.horizon_ms.max(horizon_ms),
-                    None => fact.watches.push(Watch { test, horizon_ms }),
+                    Some(watch) => {
+                        watch.horizon_ms = watch.horizon_ms.max(horizon_ms);
+                        watch.is_followed |= is_followed;
+                    }
+                    None => fact.watches.push(Watch { test, horizon_ms, is_followed }),
                 }
                 let is_pair_test = look_backs.len() == 1 && fact.scope.arity() == 2;
                 for_strangers = is_pair_test.then_some(test.passes(fact.default).into());

@@ -30,6 +30,9 @@ impl Linker<'_> {
                 remedy: NodeId::FALSE,
                 prospects: self.rules.graph.constant(ONE / 2),
                 served_by: Vec::new(),
+                is_wanted: NodeId::FALSE,
+                is_open: NodeId::FALSE,
+                is_at_stake: NodeId::FALSE,
             };
             let mut drop = None;
             for piece in pieces {
@@ -41,6 +44,7 @@ impl Linker<'_> {
                 }
             }
             goal.drop = drop.unwrap_or_else(|| self.rules.graph.not(goal.adopt));
+            self.derive_states(symbol, &mut goal);
             self.rules.goals.insert(symbol, goal);
         }
         self.each_piece(Space::Own, |linker, symbol, piece| {
@@ -59,6 +63,17 @@ impl Linker<'_> {
             }
             Ok(())
         });
+    }
+
+    fn derive_states(&mut self, symbol: Symbol, goal: &mut Goal) {
+        let is_held = self.read_of_me(symbol);
+        let graph = &mut self.rules.graph;
+        let (is_kept, is_unmet) = (graph.not(goal.drop), graph.not(goal.met));
+        let is_in_mind = graph.any([is_held, goal.adopt]);
+        goal.is_wanted = graph.all([is_in_mind, is_kept]);
+        goal.is_open =
+            graph.all([goal.is_wanted, is_unmet, NodeId::flag(!goal.served_by.is_empty())]);
+        goal.is_at_stake = graph.any([is_held, goal.is_wanted]);
     }
 
     fn add_to_goal(

@@ -21,7 +21,7 @@ use strum::VariantArray;
 
 use self::merge::{Merged, Piece};
 use self::scope::{Scope, ScopeId};
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Graph, NodeId, Slots};
 use crate::limits::{MAX_CAST, MAX_LINK_STEPS};
 use crate::pack::{
     BUILTIN, Cause, ExpressionId, Name, NameId, Outcome, Pack, Space, Span, Type, load_order,
@@ -61,6 +61,7 @@ impl Rules {
             calling: FxHashSet::default(),
             translations: lines::index_translations(&packs),
             steps_left: MAX_LINK_STEPS + STEPS_PER_EXPRESSION * expressions,
+            slots_read: Slots::NONE,
             depth: 0,
         };
         linker.link_facts();
@@ -100,6 +101,7 @@ impl Rules {
             emotions: Default::default(),
             triggers: Vec::new(),
             lines: Vec::new(),
+            line_keys: Default::default(),
             ignored: Vec::new(),
             settings: Vec::new(),
             tags: Default::default(),
@@ -204,6 +206,8 @@ struct Linker<'p> {
     calls: FxHashMap<(Symbol, ScopeId), NodeId>,
     calling: FxHashSet<Symbol>,
     translations: lines::Translations<'p>,
+    /// The slots read by what was linked since this was last cleared.
+    slots_read: Slots,
     steps_left: usize,
     depth: u32,
 }

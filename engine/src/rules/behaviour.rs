@@ -92,6 +92,8 @@ pub struct Thresholds {
 pub struct Trigger {
     pub symbol: Symbol,
     pub occasion: Occasion<Symbol>,
+    /// Whether it reads `here`. A timed trigger that does runs in each place, and otherwise once.
+    pub is_local: bool,
     pub search: Search,
     pub body: Block,
 }
@@ -106,17 +108,58 @@ pub struct Effect {
 
 #[derive(Debug)]
 pub enum Action {
-    Set { target: Target, value: NodeId, lasts: Option<NodeId> },
-    Let { slot: Slot, value: NodeId },
-    If { condition: NodeId, then: Block, otherwise: Block },
-    ForEach { search: Search, body: Block },
-    Pick { search: Search, best: NodeId, body: Block, otherwise: Block },
-    Transfer { amount: NodeId, from: Target, to: Target },
-    Emit { event: Symbol, arguments: Operands },
-    Move { who: NodeId, to: NodeId },
-    StartRumor { kind: Symbol, arguments: Operands, reach: Reach<NodeId>, liar: NodeId },
-    Tell { teller: NodeId, hearer: NodeId },
-    Expose { by: NodeId },
+    /// `is_relative` if the value adds to the target, or takes from it.
+    Set {
+        target: Target,
+        value: NodeId,
+        lasts: Option<NodeId>,
+        is_relative: bool,
+    },
+    Let {
+        slot: Slot,
+        value: NodeId,
+    },
+    If {
+        condition: NodeId,
+        then: Block,
+        otherwise: Block,
+    },
+    ForEach {
+        search: Search,
+        body: Block,
+    },
+    Pick {
+        search: Search,
+        best: NodeId,
+        body: Block,
+        otherwise: Block,
+    },
+    Transfer {
+        amount: NodeId,
+        from: Target,
+        to: Target,
+    },
+    Emit {
+        event: Symbol,
+        arguments: Operands,
+    },
+    Move {
+        who: NodeId,
+        to: NodeId,
+    },
+    StartRumor {
+        kind: Symbol,
+        arguments: Operands,
+        reach: Reach<NodeId>,
+        liar: NodeId,
+    },
+    Tell {
+        teller: NodeId,
+        hearer: NodeId,
+    },
+    Expose {
+        by: NodeId,
+    },
     Appraise(Appraisal),
 }
 
@@ -153,6 +196,12 @@ pub struct Goal {
     pub remedy: NodeId,
     pub prospects: NodeId,
     pub served_by: Vec<Symbol>,
+    /// Whether it is held after a review.
+    pub(crate) is_wanted: NodeId,
+    /// Whether it is wanted, unmet and served by something, so that one can commit to it.
+    pub(crate) is_open: NodeId,
+    /// Whether it is held, or would be adopted: what an appraisal counts.
+    pub(crate) is_at_stake: NodeId,
 }
 
 #[derive(Debug)]

@@ -48,6 +48,8 @@ impl Test {
 pub(crate) struct Watch {
     pub test: Test,
     pub horizon_ms: i64,
+    /// Whether a test follows it after `then`, so that writing the same again counts too.
+    pub is_followed: bool,
 }
 
 /// A text as a value in the graph. A hash needs no renumbering when content changes.

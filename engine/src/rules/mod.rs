@@ -19,7 +19,7 @@ pub use self::fault::*;
 pub use self::names::*;
 pub use self::words::*;
 use crate::graph::{Graph, NodeId};
-use crate::pack::{Cause, Outcome, Parameter, Setting, Span, Type, Variable};
+use crate::pack::{Cause, Outcome, Parameter, Setting, Space, Span, Type, Variable};
 
 /// Declarations by symbol. Symbols are numbered by name, so no order of files shows in it.
 pub type Declared<T> = IndexMap<Symbol, T, FxBuildHasher>;
@@ -52,6 +52,7 @@ pub struct Rules {
     pub lines: Vec<Line>,
     /// Appraisal variables that no distance counts.
     pub ignored: Vec<Variable>,
+    pub(crate) line_keys: FxHashMap<u64, LineId>,
     pub(crate) settings: Vec<NodeId>,
     /// Pairs of an interaction or a kind of rumor, and a tag that it has.
     pub(crate) tags: FxHashSet<(Symbol, Symbol)>,
@@ -132,6 +133,28 @@ impl Rules {
         self.facts.iter().flatten()
     }
 
+    /// The values of a list, such as an enum or the cultures. Other types have none.
+    pub fn values_of(&self, ty: Type<Symbol>) -> impl Iterator<Item = Symbol> {
+        let space = match ty {
+            Type::Enum(_) => Some(Space::EnumValue),
+            Type::Culture => Some(Space::Culture),
+            Type::Intent => Some(Space::Intent),
+            Type::Interaction => Some(Space::Interaction),
+            Type::Goal => Some(Space::Goal),
+            Type::Emotion => Some(Space::Own),
+            _ => None,
+        };
+        space.into_iter().flat_map(|space| self.names.in_space(space)).filter(move |value| match ty
+        {
+            Type::Enum(list) => {
+                let owner = self.names.name(*value).text.rsplit_once('.').map(|(owner, _)| owner);
+                owner == Some(&self.names.name(list).text)
+            }
+            Type::Emotion => self.emotions.contains_key(value),
+            _ => true,
+        })
+    }
+
     pub fn setting(&self, setting: Setting) -> NodeId {
         self.settings[setting as usize]
     }
@@ -149,6 +172,18 @@ impl Rules {
     /// How many characters one place can hold under these rules.
     pub fn max_cast(&self) -> usize {
         self.cast_limit.size
+    }
+
+    pub(crate) fn check_cast(&self, place: &str, size: usize) -> Result<(), crate::Error> {
+        let CastLimit { size: limit, ref reason } = self.cast_limit;
+        if size > limit {
+            return Err(crate::Error::PlaceFull {
+                place: place.into(),
+                limit,
+                reason: reason.clone(),
+            });
+        }
+        Ok(())
     }
 
     /// What linking passed over without failing, such as a change to something that another mod

@@ -47,6 +47,7 @@ struct Entry {
 pub struct Names {
     entries: Vec<Entry>,
     by_name: FxHashMap<Name, Symbol>,
+    by_space: FxHashMap<Space, Vec<Symbol>>,
     by_text: FxHashMap<String, SmallVec<[Symbol; 2]>>,
 }
 
@@ -60,10 +61,12 @@ impl Names {
         let mut names = Self {
             entries: entries.collect(),
             by_name: FxHashMap::default(),
+            by_space: FxHashMap::default(),
             by_text: FxHashMap::default(),
         };
         for (symbol, Entry { name, .. }) in (0..).map(Symbol).zip(&names.entries).skip(1) {
             names.by_name.insert(name.clone(), symbol);
+            names.by_space.entry(name.space).or_default().push(symbol);
             names.by_text.entry(name.text.clone()).or_default().push(symbol);
         }
         for index in 1..names.entries.len() {
@@ -105,8 +108,7 @@ impl Names {
     }
 
     pub fn in_space(&self, space: Space) -> impl Iterator<Item = Symbol> {
-        let symbols = (1..self.entries.len() as u32).map(Symbol);
-        symbols.filter(move |&symbol| self.name(symbol).space == space)
+        self.by_space.get(&space).into_iter().flatten().copied()
     }
 
     /// The symbol that `name` or `pack::name` means.

@@ -1,0 +1,243 @@
+//! Whom to approach, and with what. Every receiver is a lane.
+
+use rand::Rng;
+
+use super::{Sim, milliseconds};
+use crate::chance::{Generator, Purpose, generator, happens};
+use crate::eval::{Session, Situation};
+use crate::graph::Slot;
+use crate::number::ONE;
+use crate::pack::Setting;
+use crate::rules::{Choice, Interaction, Rules, Symbol};
+use crate::state::{CharacterId, Rumor, RumorId};
+
+/// An exchange that could be started.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Plan {
+    pub initiator: CharacterId,
+    pub receiver: CharacterId,
+    pub interaction: Symbol,
+    pub intent: Symbol,
+    pub about: CharacterId,
+    pub rumor: RumorId,
+    pub score: i64,
+}
+
+/// The lanes of one decision, kept so that the next allocates nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Deliberation {
+    pub receivers: Vec<CharacterId>,
+    /// Whether each receiver can be approached.
+    pub free: Vec<bool>,
+    pub intents: Vec<i64>,
+    /// The rest are for the interaction that was surveyed last.
+    pub open: Vec<bool>,
+    pub abouts: Vec<i64>,
+    pub rumors: Vec<i64>,
+    pub scores: Vec<i64>,
+    tests: Vec<i64>,
+    ranks: Vec<(i64, u32)>,
+    candidates: Vec<i64>,
+    /// By process, then by intent, then by lane.
+    strengths: [Vec<i64>; 2],
+    weights: Vec<f64>,
+}
+
+impl Deliberation {
+    /// Equations 4.4 to 4.9: draws the process, then the intent, for each free receiver.
+    pub fn draw_intents(
+        &mut self,
+        rules: &Rules,
+        session: &mut Session<'_>,
+        generator: &mut Generator,
+    ) {
+        let lanes = self.free.len();
+        self.strengths.iter_mut().for_each(Vec::clear);
+        for intent in rules.intents.values() {
+            for (strengths, formula) in
+                self.strengths.iter_mut().zip([intent.by_personality, intent.by_feelings])
+            {
+                session.values(formula, &mut self.tests);
+                strengths.extend(&self.tests);
+            }
+        }
+        session.values(rules.setting(Setting::PersonalityChance), &mut self.tests);
+        session.values(rules.setting(Setting::IntentTemperature), &mut self.scores);
+        self.intents.clear();
+        self.intents.resize(lanes, 0);
+        for lane in (0..lanes).filter(|&lane| self.free[lane] && !rules.intents.is_empty()) {
+            let by_personality = happens(generator, self.tests[lane]);
+            let strengths =
+                self.strengths[usize::from(!by_personality)].iter().skip(lane).step_by(lanes);
+            self.weights.clear();
+            if by_personality {
+                let strongest = strengths.clone().copied().max().unwrap_or(0) as f64;
+                let temperature = self.scores[lane].max(1) as f64;
+                self.weights.extend(
+                    strengths
+                        .map(|&strength| libm::exp((strength as f64 - strongest) / temperature)),
+                );
+            } else {
+                self.weights.extend(strengths.map(|&strength| strength.max(0) as f64 / ONE as f64));
+            }
+            let drawn = rules.intents.get_index(draw(generator, &self.weights));
+            self.intents[lane] = drawn.map_or(0, |(symbol, _)| symbol.raw());
+        }
+        session.bind_each(Slot::INTENT, &self.intents);
+    }
+
+    /// Works out, for every free receiver, whether an interaction is open and what it scores.
+    /// False means that it is open with none.
+    pub fn survey(
+        &mut self,
+        interaction: &Interaction,
+        local: &[Rumor],
+        session: &mut Session<'_>,
+        generator: &mut Generator,
+    ) -> bool {
+        self.open.clone_from(&self.free);
+        for picks in [&mut self.abouts, &mut self.rumors] {
+            picks.clear();
+            picks.resize(self.open.len(), 0);
+        }
+        if !self.narrow(interaction.possible, session) {
+            return false;
+        }
+        for (slot, choice) in [(Slot::ABOUT, &interaction.about), (Slot::RUMOR, &interaction.rumor)]
+        {
+            let Some(choice) = choice else { continue };
+            self.candidates.clear();
+            session.candidates(choice, local, &mut self.candidates);
+            if interaction.rumor.is_some() && slot == Slot::ABOUT {
+                session.bind(Slot::RUMOR, 0);
+            }
+            self.choose(slot, choice, session, generator);
+        }
+        let is_open = interaction.allowed == interaction.possible
+            || self.narrow(interaction.allowed, session);
+        if is_open && self.open.contains(&true) {
+            session.values(interaction.initiator.total, &mut self.scores);
+            return true;
+        }
+        false
+    }
+
+    /// Closes the lanes in which a condition fails, and says whether any stay open.
+    fn narrow(&mut self, condition: crate::graph::NodeId, session: &mut Session<'_>) -> bool {
+        if condition != crate::graph::NodeId::TRUE {
+            session.values(condition, &mut self.tests);
+            self.open.iter_mut().zip(&self.tests).for_each(|(open, &holds)| *open &= holds != 0);
+        }
+        self.open.contains(&true)
+    }
+
+    /// Gives each lane its best candidate, and closes those that have none.
+    fn choose(
+        &mut self,
+        slot: Slot,
+        choice: &Choice,
+        session: &mut Session<'_>,
+        generator: &mut Generator,
+    ) {
+        let picks = if slot == Slot::ABOUT { &mut self.abouts } else { &mut self.rumors };
+        self.ranks.clear();
+        self.ranks.resize(picks.len(), (i64::MIN, 0));
+        for &candidate in &self.candidates {
+            session.bind(slot, candidate);
+            if !session.holds_anywhere(choice.when) {
+                continue;
+            }
+            session.values(choice.when, &mut self.tests);
+            session.values(choice.best, &mut self.scores);
+            let luck = generator.random();
+            for (lane, (pick, rank)) in picks.iter_mut().zip(&mut self.ranks).enumerate() {
+                if self.tests[lane] != 0 && (self.scores[lane], luck) >= *rank {
+                    (*pick, *rank) = (candidate, (self.scores[lane], luck));
+                }
+            }
+        }
+        self.open.iter_mut().zip(&*picks).for_each(|(open, &pick)| *open &= pick != 0);
+        session.bind_each(slot, picks);
+    }
+
+    /// The plan in one lane of the last survey.
+    pub fn plan(&self, initiator: CharacterId, interaction: Symbol, lane: usize) -> Plan {
+        Plan {
+            initiator,
+            receiver: self.receivers[lane],
+            interaction,
+            intent: Symbol::from_raw(self.intents[lane]),
+            about: CharacterId::from_raw(self.abouts[lane]),
+            rumor: RumorId::from_raw(self.rumors[lane]),
+            score: self.scores[lane],
+        }
+    }
+}
+
+/// An index, in proportion to its weight; where all are 0, evenly.
+fn draw(generator: &mut Generator, weights: &[f64]) -> usize {
+    let mut left = generator.random::<f64>() * weights.iter().sum::<f64>();
+    let reached = weights.iter().position(|weight| {
+        left -= weight;
+        left < 0.0
+    });
+    reached.unwrap_or_else(|| generator.random_range(0..weights.len()))
+}
+
+impl Sim<'_> {
+    pub(super) fn act_on_desire(&mut self, me: CharacterId) {
+        if self.state.character(me).is_none_or(|character| character.exchange.is_some()) {
+            return;
+        }
+        let mut situation = Situation::between(self.state, me, CharacterId::NOBODY);
+        self.reseed(&mut situation, Purpose::Cycle);
+        match self.decide(me, situation.seed) {
+            Some(plan) => _ = self.start_exchange(plan),
+            None => {
+                let until = self.state.clock.talk
+                    + milliseconds(self.setting(&situation, Setting::WaitTime));
+                if let Some(character) = self.state.character_mut(me) {
+                    character.waits_until = until;
+                }
+            }
+        }
+    }
+
+    /// Equation 4.10: the best interaction over all free receivers, with ties drawn by chance.
+    pub fn decide(&mut self, me: CharacterId, seed: u64) -> Option<Plan> {
+        let mut situation = Situation::between(self.state, me, CharacterId::NOBODY);
+        situation.seed = seed;
+        self.state.lay_table(self.rules, situation.place());
+        let (state, lanes) = (&*self.state, &mut *self.deliberation);
+        let place = state.place(situation.place())?;
+        lanes.receivers.clone_from(&place.cast);
+        lanes.free.clear();
+        let is_free = |&id: &CharacterId| {
+            id != me && state.character(id).is_some_and(|it| it.exchange.is_none())
+        };
+        lanes.free.extend(place.cast.iter().map(is_free));
+        if !lanes.free.contains(&true) {
+            return None;
+        }
+
+        let (mut session, mut generator) =
+            (self.evaluator.open(self.rules, state, &situation), generator(seed));
+        session.over_cast(Slot::YOU);
+        lanes.draw_intents(self.rules, &mut session, &mut generator);
+        let (mut best, mut ties): (Option<Plan>, u32) = (None, 0);
+        for interaction in self.rules.interactions.values() {
+            if !lanes.survey(interaction, &place.rumors, &mut session, &mut generator) {
+                continue;
+            }
+            for (lane, (&score, &is_open)) in lanes.scores.iter().zip(&lanes.open).enumerate() {
+                if is_open && best.is_none_or(|best| score >= best.score) {
+                    ties = if best.is_some_and(|best| score == best.score) { ties + 1 } else { 1 };
+                    if generator.random_range(0..ties) == 0 {
+                        best = Some(lanes.plan(me, interaction.symbol, lane));
+                    }
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,187 @@
+//! Turns a line into text. It changes nothing and draws only from the situation's seed, so the
+//! language cannot affect what happens.
+
+use std::fmt::Write;
+
+use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
+use unic_langid::LanguageIdentifier;
+
+use super::Sim;
+use super::speech::Lines;
+use crate::Number;
+use crate::chance::{generator, mix, one_of};
+use crate::eval::Situation;
+use crate::graph::{NodeId, Slot};
+use crate::limits::MAX_INSERTIONS;
+use crate::pack::{Plural, Type};
+use crate::rules::{Case, Line, LineId, Part, Symbol, Wording};
+use crate::state::Rumor;
+
+#[derive(Default)]
+struct Page {
+    text: String,
+    insertions: u32,
+}
+
+impl Page {
+    fn is_at_sentence_start(&self) -> bool {
+        let written = self.text.trim_end();
+        let follows_stop = written.len() < self.text.len() && written.ends_with(['.', '!', '?']);
+        written.is_empty() || (follows_stop && !written.ends_with(".."))
+    }
+
+    fn capitalise(&mut self, at: usize) {
+        if let Some(first) = self.text[at..].chars().next() {
+            self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
+        }
+    }
+}
+
+impl Sim<'_> {
+    pub(super) fn render_line(&mut self, line: LineId, situation: &Situation) -> String {
+        let mut page = Page::default();
+        self.write_line(&self.rules.lines[line], situation, &mut page);
+        page.text
+    }
+
+    /// Empty if none of the phrase's lines fits.
+    pub fn render_phrase(&mut self, phrase: &[LineId], situation: &Situation) -> String {
+        let mut page = Page::default();
+        self.write_one_of(phrase, situation, &mut page);
+        page.text
+    }
+
+    pub(super) fn render_rumor(&mut self, rumor: &Rumor, situation: &Situation) -> String {
+        let mut page = Page::default();
+        self.write_rumor(rumor, situation, &mut page);
+        page.text
+    }
+
+    fn write_line(&mut self, line: &Line, situation: &Situation, page: &mut Page) {
+        let Some(wording) = wording(line, self.state.host.language.as_ref()) else { return };
+        for (position, part) in (0..).zip(&wording.parts) {
+            let seed = mix(situation.seed, [line.key, position]);
+            let (start, is_first) = (page.text.len(), page.is_at_sentence_start());
+            match *part {
+                Part::Text(ref text) => page.text.push_str(text),
+                Part::Either(ref texts) => {
+                    page.text.extend(one_of(&mut generator(seed), texts).map(String::as_str))
+                }
+                Part::Select { value, ref cases } => {
+                    page.text.extend(self.select(value, cases, &wording.language, situation))
+                }
+                Part::Value { ty: Type::Rumor, .. } | Part::Phrase { .. } => {
+                    let mut inner = situation.clone();
+                    inner.seed = seed;
+                    self.insert(part, inner, page);
+                    // What is inserted into a phrase follows that phrase's own case.
+                    if is_first && (start > 0 || self.rules.interactions.contains_key(&line.owner))
+                    {
+                        page.capitalise(start);
+                    }
+                }
+                Part::Value { value, ty } => {
+                    let raw = self.value(situation, value);
+                    if ty.is_named() {
+                        page.text.push_str(
+                            &self.rules.names.name(Symbol::from_raw(raw)).short().replace('_', " "),
+                        );
+                    } else {
+                        _ = write!(page.text, "{}", self.state.describe(self.rules, ty, raw));
+                    }
+                }
+            }
+        }
+    }
+
+    fn insert(&mut self, part: &Part, situation: Situation, page: &mut Page) {
+        page.insertions += 1;
+        if page.insertions > MAX_INSERTIONS {
+            return;
+        }
+        crate::with_stack(|| match (part, situation.rumor()) {
+            (&Part::Phrase { phrase, me, you }, _) => {
+                let (me, you) = (self.value(&situation, me), self.value(&situation, you));
+                let lines = self.rules.phrases.get(&phrase).map_or(&[][..], Vec::as_slice);
+                self.write_one_of(
+                    lines,
+                    &situation.clone().with(Slot::ME, me).with(Slot::YOU, you),
+                    page,
+                );
+            }
+            (_, Some(rumor)) => self.write_rumor(rumor, &situation, page),
+            _ => {}
+        });
+    }
+
+    fn write_rumor(&mut self, rumor: &Rumor, situation: &Situation, page: &mut Page) {
+        let mut situation = situation.clone();
+        situation.set_arguments(rumor.arguments.iter().map(|argument| argument.raw));
+        situation.set_rumor(Some(rumor.clone()));
+        self.write_one_of(
+            self.rules.rumors.get(&rumor.kind).map_or(&[], |kind| &kind.wording),
+            &situation,
+            page,
+        );
+    }
+
+    /// One of the lines whose condition holds, or else one of those that have none.
+    fn write_one_of(&mut self, lines: &[LineId], situation: &Situation, page: &mut Page) {
+        let rules = self.rules;
+        let mut session = self.open(situation);
+        let fitting = lines.iter().copied().filter(|&id| session.holds(rules.lines[id].when));
+        let (plain, special): (Lines, Lines) =
+            fitting.partition(|&id| rules.lines[id].when == NodeId::TRUE);
+        if let Some(&id) = one_of(
+            &mut generator(situation.seed),
+            if special.is_empty() { &plain } else { &special },
+        ) {
+            self.write_line(&rules.lines[id], situation, page);
+        }
+    }
+
+    fn select<'c>(
+        &mut self,
+        value: NodeId,
+        cases: &'c [(Case, String)],
+        language: &LanguageIdentifier,
+        situation: &Situation,
+    ) -> Option<&'c str> {
+        let mut session = self.open(situation);
+        let value = session.value(value);
+        let fitting = cases.iter().find(|(case, _)| match *case {
+            Case::Equals(other) => session.value(other) == value,
+            Case::Plural(form) => plural(language, Number::from_raw(value)) == Some(form),
+            Case::Other => true,
+        });
+        fitting.map(|(_, text)| text.as_str())
+    }
+}
+
+/// In the language wanted, else in that language without its region, else as written.
+fn wording<'l>(line: &'l Line, wanted: Option<&LanguageIdentifier>) -> Option<&'l Wording> {
+    let source = line.wordings.first()?;
+    let wanted = wanted.unwrap_or(&source.language);
+    let latest_in = |language: &LanguageIdentifier| {
+        line.wordings.iter().rfind(|wording| wording.language == *language)
+    };
+    latest_in(wanted).or_else(|| latest_in(&without_region(wanted))).or(Some(source))
+}
+
+fn without_region(language: &LanguageIdentifier) -> LanguageIdentifier {
+    LanguageIdentifier::from_parts(language.language, None, None, &[])
+}
+
+/// `None` is the form `other`.
+fn plural(language: &LanguageIdentifier, count: Number) -> Option<Plural> {
+    let rules_of = |language| PluralRules::create(language, PluralRuleType::CARDINAL).ok();
+    let rules = rules_of(language.clone()).or_else(|| rules_of(without_region(language)))?;
+    match rules.select(count.to_string().as_str()).ok()? {
+        PluralCategory::ZERO => Some(Plural::Zero),
+        PluralCategory::ONE => Some(Plural::One),
+        PluralCategory::TWO => Some(Plural::Two),
+        PluralCategory::FEW => Some(Plural::Few),
+        PluralCategory::MANY => Some(Plural::Many),
+        PluralCategory::OTHER => None,
+    }
+}

@@ -1,0 +1,67 @@
+//! Every influence for every pair in a place, with whole pairs as lanes.
+
+use super::World;
+use crate::eval::{Group, LANES, Lane, Session, Situation};
+use crate::graph::{NodeId, Slot};
+use crate::state::PlaceId;
+use crate::{Error, Number};
+
+/// About this many pairs are scored at once, so that their lanes stay in the processor's cache.
+const PAIRS_AT_ONCE: usize = 4096;
+
+/// The result of [`World::score_pairs`]. Passing the same one again reuses its memory.
+#[derive(Debug, Default)]
+pub struct Scores {
+    /// Groups in a row.
+    width: usize,
+    planes: Vec<Plane>,
+}
+
+#[derive(Debug, Default)]
+struct Plane {
+    narrow: Vec<Group<i32>>,
+    wide: Vec<Group<i64>>,
+}
+
+impl Scores {
+    /// By position among [`crate::Rules::influences`], and by the seats of `me` and `you` in the cast.
+    pub fn get(&self, influence: usize, me: usize, you: usize) -> Option<Number> {
+        let (plane, group) = (self.planes.get(influence)?, me * self.width + you / LANES);
+        let narrow = plane.narrow.get(group).map(|group| group.0[you % LANES].into());
+        narrow.or(plane.wide.get(group).map(|group| group.0[you % LANES])).map(Number::from_raw)
+    }
+}
+
+impl World {
+    pub fn score_pairs(&mut self, place: PlaceId, scores: &mut Scores) -> Result<(), Error> {
+        let size = self.known_place(place)?.cast.len();
+        let (mut sim, situation) = (self.sim(), Situation::at(place));
+        let rules = sim.rules;
+        sim.state.lay_table(rules, place);
+        scores.width = size.div_ceil(LANES);
+        scores.planes.resize_with(rules.influences.len(), Plane::default);
+        for plane in &mut scores.planes {
+            plane.narrow.clear();
+            plane.wide.clear();
+        }
+
+        let mut session = sim.open(&situation);
+        session.over_cast(Slot::YOU);
+        let rows = (PAIRS_AT_ONCE / size.max(1)).next_multiple_of(LANES).max(LANES);
+        for first in (0..size).step_by(rows) {
+            session.over_rows(Slot::ME, first..size.min(first + rows));
+            for (plane, score) in scores.planes.iter_mut().zip(rules.influences.values()) {
+                if rules.graph.range(score.total).is_narrow() {
+                    append(&mut plane.narrow, &mut session, score.total);
+                } else {
+                    append(&mut plane.wide, &mut session, score.total);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn append<L: Lane>(plane: &mut Vec<Group<L>>, session: &mut Session<'_>, total: NodeId) {
+    plane.extend_from_slice(session.cells(total));
+}
