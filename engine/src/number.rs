@@ -38,6 +38,16 @@ impl Number {
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
     }
+
+    /// The product, as rules work it out.
+    pub fn times(self, factor: Self) -> Self {
+        Self(multiply(self.0, factor.0))
+    }
+
+    /// The quotient, as rules work it out: zero if the divisor is.
+    pub fn over(self, divisor: Self) -> Self {
+        Self(divide(self.0, divisor.0))
+    }
 }
 
 impl From<i32> for Number {

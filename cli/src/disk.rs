@@ -1,0 +1,108 @@
+//! Reads packs from folders and files, and finds their dependencies.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cif_dsl::{Input, MANIFEST, MAX_FILE_SIZE, Sources, Wanted};
+use cif_engine::Pack;
+use walkdir::{DirEntry, WalkDir};
+
+/// What the location of a shipped pack starts with.
+const SHIPPED: &str = "shipped:";
+/// The most bytes in a `.cifpack` file, and in all the files of a folder.
+const MAX_PACK_SIZE: usize = 256 << 20;
+
+#[derive(Default)]
+pub struct Reader {
+    /// The folders and `.cifpack` files that were read, or tried.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Reader {
+    /// A pack folder, or a `.cifpack` file.
+    pub fn read(&mut self, path: &Path) -> Result<Input, String> {
+        self.paths.push(path.into());
+        if path.is_dir() {
+            return folder(path).map(Input::Sources);
+        }
+        let bytes = contents(path, MAX_PACK_SIZE)?;
+        if bytes.len() > MAX_PACK_SIZE {
+            return Err(too_large(path));
+        }
+        Pack::decode(&bytes).map(Input::Compiled).map_err(|cause| about(path, cause))
+    }
+
+    pub fn fetch(&mut self, wanted: Wanted<'_>) -> Result<Option<Input>, String> {
+        match wanted.path.filter(|_| !wanted.from.starts_with(SHIPPED)) {
+            Some(path) => {
+                self.read(&Path::new(wanted.from).join(path.replace('\\', "/"))).map(Some)
+            }
+            None => Ok(shipped(wanted.name)),
+        }
+    }
+}
+
+pub fn shipped(name: &str) -> Option<Input> {
+    Some(Sources::new(format!("{SHIPPED}{name}"), cif_content::files(name)?).into())
+}
+
+/// The files of the pack in this folder. Hidden files, and packs within it, are not its own.
+pub fn folder(root: &Path) -> Result<Sources, String> {
+    let location = root.to_str().ok_or_else(|| about(root, "this path is not Unicode"))?;
+    let mut sources = Sources { location: location.into(), files: Vec::new() };
+    if !root.join(MANIFEST).exists() {
+        return Ok(sources);
+    }
+    let home = root.canonicalize().map_err(|cause| about(root, cause))?;
+    let is_own = |entry: &DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !is_hidden && !entry.path().join(MANIFEST).exists()
+    };
+    let mut size = 0;
+    for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_own) {
+        let entry = entry.map_err(|cause| cause.to_string())?;
+        let path = entry.path();
+        let parts =
+            path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+        let inner = parts.collect::<Vec<_>>().join("/");
+        let is_wanted = Sources::includes(&inner) && !path.is_dir();
+        if entry.depth() > 0 && entry.path_is_symlink() && (is_wanted || path.is_dir()) {
+            let target = path.canonicalize().map_err(|cause| about(path, cause))?;
+            if !target.starts_with(&home) {
+                return Err(about(
+                    path,
+                    "this link leads out of the pack; make what it needs a dependency",
+                ));
+            }
+        }
+        if is_wanted {
+            let bytes = contents(path, MAX_FILE_SIZE)?;
+            size += bytes.len();
+            if size > MAX_PACK_SIZE {
+                return Err(too_large(root));
+            }
+            sources.files.push((inner, bytes));
+        }
+    }
+    Ok(sources)
+}
+
+/// A file's bytes, up to one more than `limit`.
+fn contents(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    if !path.metadata().map_err(|cause| about(path, cause))?.is_file() {
+        return Err(about(path, "this is not a plain file"));
+    }
+    let read =
+        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| about(path, cause))
+}
+
+fn too_large(path: &Path) -> String {
+    about(path, format_args!("this pack is larger than {} MiB", MAX_PACK_SIZE >> 20))
+}
+
+fn about(path: &Path, cause: impl std::fmt::Display) -> String {
+    format!("`{}`: {cause}", path.display())
+}

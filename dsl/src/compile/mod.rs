@@ -1,0 +1,119 @@
+//! From the syntax trees of one pack to its compiled form: names, types and the interned graph.
+//!
+//! A function here gives `None` once a fault has been reported, and its callers pass that on
+//! without a word. So no error follows from another.
+
+mod clauses;
+mod context;
+mod declare;
+mod dialog;
+mod effects;
+mod emotions;
+mod expression;
+mod facts;
+mod functions;
+mod graph;
+mod import;
+mod interaction;
+mod items;
+mod lower;
+mod memory;
+mod names;
+mod reading;
+mod scene;
+mod search;
+mod settings;
+mod summary;
+mod world;
+
+use cif_engine::Pack;
+use cif_engine::pack::{Effect, Expression};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use self::context::Context;
+pub use self::context::RESERVED;
+pub use self::functions::FUNCTIONS;
+use self::items::Item;
+pub use self::reading::PROPERTIES;
+use crate::symbols::{Occurrence, Summary, SymbolId, Symbols};
+use crate::syntax::{File, Side};
+use crate::{Diagnostic, Manifest, Place, Unit};
+
+/// With less stack left than this, the compiler moves to a new one.
+const RED_ZONE: usize = 256 << 10;
+const STACK: usize = 4 << 20;
+
+/// A clause's label, and the block that it belongs to.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Label {
+    owner: SymbolId,
+    side: Option<Side>,
+    text: String,
+}
+
+#[derive(Default)]
+struct Compiler<'a> {
+    pack_name: &'a str,
+    files: &'a [File],
+    items: Vec<Item<'a>>,
+    context: Context,
+    diagnostics: Vec<Diagnostic>,
+
+    symbols: Symbols,
+    occurrences: Vec<Occurrence>,
+    /// Names that a faulty declaration may have declared. Their uses are not reported.
+    unreadable: FxHashSet<String>,
+    /// The items of each definition that is yet to be compiled.
+    pending: FxHashMap<SymbolId, Vec<usize>>,
+    /// The definitions being compiled, each for the sake of the one before it.
+    in_progress: IndexSet<SymbolId, FxBuildHasher>,
+    labels: FxHashSet<Label>,
+    changed_labels: Vec<(Label, Place)>,
+    /// Which item uses which symbol.
+    uses: FxHashSet<(SymbolId, usize)>,
+
+    names: IndexSet<SymbolId, FxBuildHasher>,
+    expressions: IndexSet<Expression, FxBuildHasher>,
+    summaries: Vec<Summary>,
+    blocks: Vec<Vec<Effect>>,
+    /// How often each hash has been asked for.
+    hashes: FxHashMap<u64, u32>,
+}
+
+/// Compiles a pack against the packs that it can see, given in load order.
+pub(crate) fn compile(
+    manifest: Manifest,
+    files: Vec<File>,
+    visible: &[&Unit],
+) -> (Unit, Vec<Diagnostic>) {
+    let mut compiler = Compiler { pack_name: &manifest.name, files: &files, ..Compiler::default() };
+    compiler.unreadable.extend(files.iter().flat_map(|file| &file.unread_names).cloned());
+    visible.iter().for_each(|unit| compiler.import(unit));
+    let declarations = stacker::maybe_grow(RED_ZONE, STACK, || {
+        compiler.list_items();
+        compiler.declare_names();
+        compiler.declare_shapes();
+        compiler.lower_items();
+        compiler.check_labels();
+        compiler.sound_declarations()
+    });
+    let Compiler { symbols, mut occurrences, unreadable, diagnostics, .. } = compiler;
+    let pack = Pack {
+        language: manifest.language.clone(),
+        dependencies: manifest.dependencies.clone(),
+        files: files.iter().map(|file| file.source.path.clone()).collect(),
+        names: compiler.names.iter().map(|&id| symbols[id].name.clone()).collect(),
+        expressions: compiler.expressions.into_iter().collect(),
+        blocks: compiler.blocks,
+        declarations,
+        ..Pack::new(&manifest.name, manifest.version.clone())
+    };
+    occurrences.sort_unstable();
+    occurrences.dedup();
+    let manifest = Some(manifest);
+    (
+        Unit { manifest, files, symbols, occurrences, unreadable, ..Unit::compiled(pack) },
+        diagnostics,
+    )
+}

@@ -1,0 +1,138 @@
+//! Source text, and places in it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cif_engine::pack::Span;
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::Diagnostic;
+
+/// The most bytes that a source file may have.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+
+/// A range of bytes in [`SourceFile::text`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Extent {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Extent {
+    /// Of `text`, if it stands at `start`.
+    pub fn of(start: usize, text: &str) -> Self {
+        Self { start, end: start + text.len() }
+    }
+
+    /// From the start of this one to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+impl From<Range<usize>> for Extent {
+    fn from(Range { start, end }: Range<usize>) -> Self {
+        Self { start, end }
+    }
+}
+
+/// A decoded file, in which every line ends with `\n` alone.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Within its pack, with `/` between the parts.
+    pub path: String,
+    /// As reports show it: after the location of its pack.
+    pub shown_path: String,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    pub fn new(location: &str, path: &str, text: &str) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let shown_path = match location {
+            "" | "." => path.into(),
+            _ => format!("{}/{path}", location.trim_end_matches(['/', '\\'])),
+        };
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Self { path: path.into(), shown_path, text, line_starts }
+    }
+
+    /// Reads UTF-8, or what a byte-order mark announces. Along with an error comes as much of the
+    /// file as can be trusted.
+    pub fn decode(location: &str, path: &str, bytes: &[u8]) -> (Arc<Self>, Option<Diagnostic>) {
+        let unread = |code, message: String, help: &str| {
+            let file = Arc::new(Self::new(location, path, ""));
+            let error = Diagnostic::error(code, message).at(&file, Extent::default()).help(help);
+            (file, Some(error))
+        };
+        if bytes.len() > MAX_FILE_SIZE {
+            let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+            return unread("too-large", message, "split it into several");
+        }
+        let help = "save the file as UTF-8";
+        if Encoding::for_bom(bytes).is_none() && bytes.iter().take(4).any(|&byte| byte == 0) {
+            let message = "this file is not UTF-8: it may be UTF-16 without a byte-order mark";
+            return unread("encoding", message.into(), help);
+        }
+        let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+        let file = Arc::new(Self::new(location, path, &text));
+        let error = is_malformed.then(|| {
+            let guess = if encoding == UTF_8 { ": it may be Windows-1252" } else { "" };
+            let message = format!("this character is not {}{guess}", encoding.name());
+            let extent = Extent::of(file.text.find('\u{FFFD}').unwrap_or(0), "\u{FFFD}");
+            Diagnostic::error("encoding", message).at(&file, extent).help(help)
+        });
+        (file, error)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line and the column of a byte, both from 1. Columns count characters.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let before = self.text.get(self.line_starts[line - 1]..offset).unwrap_or_default();
+        (line, before.chars().count() + 1)
+    }
+
+    /// A line, counted from 1, without its end.
+    pub fn line(&self, line: usize) -> Extent {
+        let start = self.line_starts.get(line.saturating_sub(1)).copied();
+        let end = self.line_starts.get(line).map_or(self.text.len(), |next| next.saturating_sub(1));
+        Extent { start: start.unwrap_or(end), end }
+    }
+
+    /// The white space before `offset`, if nothing else comes before it on its line.
+    pub fn indent(&self, offset: usize) -> Option<&str> {
+        let before = self.text[..offset].trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+        (before.is_empty() || before.ends_with('\n')).then(|| &self.text[before.len()..offset])
+    }
+
+    /// An extent as a compiled pack stores it.
+    pub fn span(&self, file: usize, extent: Extent) -> Span {
+        let (line, column) = self.position(extent.start);
+        let length = self.text[extent.range()].chars().count() as u32;
+        Span { file: file as u32, line: line as u32, column: column as u32, length }
+    }
+
+    /// The inverse of [`Self::span`].
+    pub fn extent(&self, span: Span) -> Extent {
+        let advance = |from: usize, characters: u32| {
+            let found = self.text[from..].char_indices().nth(characters as usize);
+            found.map_or(self.text.len(), |(at, _)| from + at)
+        };
+        let start = advance(self.line(span.line as usize).start, span.column.saturating_sub(1));
+        Extent { start, end: advance(start, span.length) }
+    }
+}
