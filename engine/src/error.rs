@@ -28,6 +28,8 @@ pub enum Error {
     ReadOnly(String),
     #[error("`{0}` is public, so nobody holds a belief about it")]
     NotSecret(String),
+    #[error("`{0}` is not an influence")]
+    NotAnInfluence(String),
     #[error("this needs two different characters")]
     SameCharacter,
     #[error("the two are not together in a live place")]

@@ -6,6 +6,7 @@ mod envelope;
 mod error;
 mod eval;
 pub mod event;
+pub mod explain;
 pub mod graph;
 pub mod limits;
 mod link;

@@ -5,8 +5,8 @@ use std::mem::take;
 use super::merge::Piece;
 use super::{Linked, Linker, Problem, Site};
 use crate::graph::{Domain, Loops, NodeId, Range, Search, Slot, Term, Untied};
-use crate::pack::{self, Binder, Body, Change, Comparison, Expression, ExpressionId, Role};
-use crate::rules::{Clause, Origin, Score, Symbol, Use};
+use crate::pack::{self, Binder, Body, Change, Comparison, ExpressionId, Role};
+use crate::rules::{Clause, Origin, Score, Symbol};
 
 /// A clause, and the pack that it comes from.
 pub type Written<'p> = (u32, &'p pack::Clause);
@@ -81,19 +81,20 @@ impl<'p> Linker<'p> {
 
     fn clause(&mut self, site: Site, clause: &pack::Clause) -> Linked<Clause> {
         self.spend_step()?;
-        let (search, amount) = self.search_with_amount(site, &clause.search, clause.amount)?;
+        let (inside, search, amount) =
+            self.search_with_amount(site, &clause.search, clause.amount)?;
         let value = self.rules.graph.total(&search.steps, amount);
         for node in [value, search.before] {
             self.afford(self.rules.graph.facts(node).loops)?;
         }
-        let uses =
-            if search.steps.is_empty() { self.uses(site, clause.amount)? } else { Vec::new() };
+        let mentions =
+            self.mentions(inside, [clause.amount].into_iter().chain(clause.search.when))?;
         Ok(Clause {
             value,
             amount,
             search,
             roles: clause.search.binders.iter().map(|binder| binder.name.clone()).collect(),
-            uses,
+            mentions,
             label: clause.label.clone(),
             text: clause.text.as_str().into(),
             doc: clause.doc.clone(),
@@ -101,43 +102,16 @@ impl<'p> Linker<'p> {
         })
     }
 
-    /// The influences that an amount names in its arithmetic.
-    fn uses(&mut self, site: Site, amount: ExpressionId) -> Linked<Vec<Use>> {
-        const MAX_LOOKED_AT: usize = 64;
-        let (mut uses, mut pending) =
-            (Vec::new(), smallvec::SmallVec::<[_; 4]>::from_elem(amount, 1));
-        for _ in 0..MAX_LOOKED_AT {
-            let Some(id) = pending.pop() else { break };
-            match *self.expression(site.pack, id)? {
-                Expression::Negate(a) | Expression::Abs(a) => pending.push(a),
-                Expression::Binary(_, a, b) => pending.extend([b, a]),
-                Expression::Call { definition, me, you } => {
-                    let influence = self.symbol(site.pack, definition)?;
-                    if let [Piece { body: Body::Influence(_), .. }, ..] =
-                        self.merged.pieces(influence)
-                    {
-                        uses.push(Use {
-                            influence,
-                            me: self.lower(site, me)?,
-                            you: self.lower(site, you)?,
-                        });
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(uses)
-    }
-
+    /// Also gives the site in which the roles are in scope.
     pub(super) fn search_with_amount(
         &mut self,
         site: Site,
         search: &pack::Search,
         amount: ExpressionId,
-    ) -> Linked<(Search, NodeId)> {
+    ) -> Linked<(Site, Search, NodeId)> {
         let roles = self.roles(site, search)?;
         let amount = self.lower(roles.inside, amount)?;
-        Ok((self.plan(roles, &search.binders, amount)?, amount))
+        Ok((roles.inside, self.plan(roles, &search.binders, amount)?, amount))
     }
 
     pub(super) fn roles(&mut self, site: Site, search: &pack::Search) -> Linked<Roles> {

@@ -129,7 +129,7 @@ impl<'p> Linker<'p> {
                 self.rules.graph.choose(parts[0], parts[1], parts[2])
             }
             Expression::Total { ref search, amount } => {
-                let (search, amount) = self.search_with_amount(site, search, amount)?;
+                let (_, search, amount) = self.search_with_amount(site, search, amount)?;
                 let value = self.rules.graph.total(&search.steps, amount);
                 self.rules.graph.sum([Term { weight: 1, value, when: search.before }])
             }

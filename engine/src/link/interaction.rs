@@ -109,10 +109,14 @@ impl<'p> Linker<'p> {
         let (initiator, receiver) = (sites.initiator.within(piece), sites.receiver.within(piece));
         for pack::Requirement { condition, text, span } in &body.requirements {
             let origin = initiator.origin(*span);
-            let condition =
-                self.attempt(origin, |linker| linker.condition(initiator, Some(*condition)));
-            let requirement =
-                condition.map(|condition| Requirement { condition, text: text.clone(), origin });
+            let requirement = self.attempt(origin, |linker| {
+                Ok(Requirement {
+                    condition: linker.condition(initiator, Some(*condition))?,
+                    mentions: linker.mentions(initiator, [*condition].into_iter())?,
+                    text: text.clone(),
+                    origin,
+                })
+            });
             interaction.requirements.extend(requirement);
         }
         if let Some(about) = &body.about {
@@ -217,7 +221,7 @@ impl<'p> Linker<'p> {
                 amount: value,
                 search: Search { before: when, steps: Vec::new(), when },
                 roles: Vec::new(),
-                uses: Vec::new(),
+                mentions: Default::default(),
                 label: None,
                 text: format!("commitment when me.intention is {}", self.label(goal)).into(),
                 doc: String::new(),

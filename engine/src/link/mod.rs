@@ -9,6 +9,7 @@ mod facts;
 mod interaction;
 mod lines;
 mod lookup;
+mod mentions;
 mod merge;
 mod mind;
 mod scene;

@@ -21,19 +21,38 @@ pub struct Clause {
     pub amount: NodeId,
     pub search: Search,
     pub roles: Vec<String>,
-    /// The influences that its amount names.
-    pub uses: Vec<Use>,
+    pub mentions: Mentions,
     pub label: Option<String>,
     pub text: Arc<str>,
     pub doc: String,
     pub origin: Origin,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// The parts of a rule that an explanation opens up.
+#[derive(Debug, Clone, Default)]
+pub struct Mentions {
+    pub influences: Vec<Use>,
+    pub quantifiers: Vec<Quantifier>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Use {
     pub influence: Symbol,
+    pub value: NodeId,
     pub me: NodeId,
     pub you: NodeId,
+}
+
+/// An `any`, `all` or `count`.
+#[derive(Debug, Clone)]
+pub struct Quantifier {
+    pub value: NodeId,
+    pub search: Search,
+    pub amount: NodeId,
+    pub roles: Vec<String>,
+    /// The condition or formula through which the rule reaches it.
+    pub within: Option<Symbol>,
+    pub origin: Origin,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -65,6 +84,7 @@ pub struct Interaction {
 #[derive(Debug)]
 pub struct Requirement {
     pub condition: NodeId,
+    pub mentions: Mentions,
     pub text: String,
     pub origin: Origin,
 }

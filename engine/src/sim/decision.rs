@@ -52,6 +52,38 @@ impl Deliberation {
         generator: &mut Generator,
     ) {
         let lanes = self.free.len();
+        self.read_strengths(rules, session);
+        self.intents.clear();
+        self.intents.resize(lanes, 0);
+        for lane in 0..lanes {
+            if self.free[lane] && !rules.intents.is_empty() {
+                self.weigh_intents(lane, happens(generator, self.tests[lane]));
+                let drawn = rules.intents.get_index(draw(generator, &self.weights));
+                self.intents[lane] = drawn.map_or(0, |(symbol, _)| symbol.raw());
+            }
+        }
+        session.bind_each(Slot::INTENT, &self.intents);
+    }
+
+    /// How likely each intent is to be drawn, in a session with no lanes.
+    pub fn intent_chances(&mut self, rules: &Rules, session: &mut Session<'_>) -> Vec<f64> {
+        self.read_strengths(rules, session);
+        let personal = self.tests[0].clamp(0, ONE) as f64 / ONE as f64;
+        let (mut chances, even) =
+            (vec![0.0; rules.intents.len()], 1.0 / rules.intents.len() as f64);
+        for (by_personality, share) in [(true, personal), (false, 1.0 - personal)] {
+            self.weigh_intents(0, by_personality);
+            let total: f64 = self.weights.iter().sum();
+            for (chance, weight) in chances.iter_mut().zip(&self.weights) {
+                *chance += share * if total > 0.0 { weight / total } else { even };
+            }
+        }
+        chances
+    }
+
+    /// Also leaves each lane's chance of going by personality in `tests`, and its temperature in
+    /// `scores`.
+    fn read_strengths(&mut self, rules: &Rules, session: &mut Session<'_>) {
         self.strengths.iter_mut().for_each(Vec::clear);
         for intent in rules.intents.values() {
             for (strengths, formula) in
@@ -63,27 +95,22 @@ impl Deliberation {
         }
         session.values(rules.setting(Setting::PersonalityChance), &mut self.tests);
         session.values(rules.setting(Setting::IntentTemperature), &mut self.scores);
-        self.intents.clear();
-        self.intents.resize(lanes, 0);
-        for lane in (0..lanes).filter(|&lane| self.free[lane] && !rules.intents.is_empty()) {
-            let by_personality = happens(generator, self.tests[lane]);
-            let strengths =
-                self.strengths[usize::from(!by_personality)].iter().skip(lane).step_by(lanes);
-            self.weights.clear();
-            if by_personality {
-                let strongest = strengths.clone().copied().max().unwrap_or(0) as f64;
-                let temperature = self.scores[lane].max(1) as f64;
-                self.weights.extend(
-                    strengths
-                        .map(|&strength| libm::exp((strength as f64 - strongest) / temperature)),
-                );
-            } else {
-                self.weights.extend(strengths.map(|&strength| strength.max(0) as f64 / ONE as f64));
-            }
-            let drawn = rules.intents.get_index(draw(generator, &self.weights));
-            self.intents[lane] = drawn.map_or(0, |(symbol, _)| symbol.raw());
+    }
+
+    fn weigh_intents(&mut self, lane: usize, by_personality: bool) {
+        let lanes = self.tests.len();
+        let strengths =
+            self.strengths[usize::from(!by_personality)].iter().skip(lane).step_by(lanes);
+        self.weights.clear();
+        if by_personality {
+            let strongest = strengths.clone().copied().max().unwrap_or(0) as f64;
+            let temperature = self.scores[lane].max(1) as f64;
+            self.weights.extend(
+                strengths.map(|&strength| libm::exp((strength as f64 - strongest) / temperature)),
+            );
+        } else {
+            self.weights.extend(strengths.map(|&strength| strength.max(0) as f64 / ONE as f64));
         }
-        session.bind_each(Slot::INTENT, &self.intents);
     }
 
     /// Works out, for every free receiver, whether an interaction is open and what it scores.
@@ -192,7 +219,10 @@ impl Sim<'_> {
         let mut situation = Situation::between(self.state, me, CharacterId::NOBODY);
         self.reseed(&mut situation, Purpose::Cycle);
         match self.decide(me, situation.seed) {
-            Some(plan) => _ = self.start_exchange(plan),
+            Some(plan) => {
+                self.note_start(plan, Some(situation.seed));
+                self.start_exchange(plan);
+            }
             None => {
                 let until = self.state.clock.talk
                     + milliseconds(self.setting(&situation, Setting::WaitTime));
@@ -205,6 +235,16 @@ impl Sim<'_> {
 
     /// Equation 4.10: the best interaction over all free receivers, with ties drawn by chance.
     pub fn decide(&mut self, me: CharacterId, seed: u64) -> Option<Plan> {
+        self.decide_watched(me, seed, |_| {})
+    }
+
+    /// Shows `watch` every plan that is weighed.
+    pub fn decide_watched(
+        &mut self,
+        me: CharacterId,
+        seed: u64,
+        mut watch: impl FnMut(Plan),
+    ) -> Option<Plan> {
         let mut situation = Situation::between(self.state, me, CharacterId::NOBODY);
         situation.seed = seed;
         self.state.lay_table(self.rules, situation.place());
@@ -230,6 +270,9 @@ impl Sim<'_> {
                 continue;
             }
             for (lane, (&score, &is_open)) in lanes.scores.iter().zip(&lanes.open).enumerate() {
+                if is_open {
+                    watch(lanes.plan(me, interaction.symbol, lane));
+                }
                 if is_open && best.is_none_or(|best| score >= best.score) {
                     ties = if best.is_some_and(|best| score == best.score) { ties + 1 } else { 1 };
                     if generator.random_range(0..ties) == 0 {

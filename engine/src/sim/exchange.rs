@@ -130,7 +130,9 @@ impl Sim<'_> {
         match exchange.stage {
             Stage::Opening => self.take_effect(id, interaction, Moment::Opening)?,
             Stage::Reply => {
-                let response = self.respond(&exchange.clone(), interaction);
+                let exchange = exchange.clone();
+                let response = self.respond(&exchange, interaction);
+                self.note_response(&exchange, interaction);
                 self.state.exchange_mut(id)?.scores[1] = response.score;
                 if !is_player {
                     self.answer(id, interaction, response.outcome)?;
@@ -250,11 +252,12 @@ impl Sim<'_> {
             self.set_busy(&exchange, None);
             let is_allowed =
                 self.value(&self.seen_by(&exchange, exchange.initiator), interaction.allowed) != 0;
-            self.set_busy(&exchange, Some(id));
             if has_lost_subject || !is_allowed {
+                self.note_obstacles(&exchange);
                 self.break_off(id, Breach::Requirements);
                 return None;
             }
+            self.set_busy(&exchange, Some(id));
         }
         self.state.exchange_mut(id)?.took_effect = true;
         Some(exchange)

@@ -20,9 +20,11 @@ mod tick;
 
 pub(crate) use self::cascade::Cascade;
 pub(crate) use self::decision::{Deliberation, Plan};
+pub(crate) use self::options::ranked;
 use crate::chance::Purpose;
 use crate::eval::{Evaluator, Session, Situation};
 use crate::event::{Event, What};
+use crate::explain::Notebook;
 use crate::graph::NodeId;
 use crate::limits::{MAX_QUEUED_EVENTS, MAX_TIME_MS};
 use crate::number::ONE;
@@ -37,6 +39,7 @@ pub(crate) struct Sim<'w> {
     pub evaluator: &'w mut Evaluator,
     pub cascade: &'w mut Cascade,
     pub deliberation: &'w mut Deliberation,
+    pub notebook: &'w mut Notebook,
 }
 
 impl Sim<'_> {
@@ -66,6 +69,7 @@ impl Sim<'_> {
     }
 
     pub fn tell_game(&mut self, place: PlaceId, what: What) {
+        self.notebook.overhear(&what);
         let event = Event { t: self.state.clock.talk, place: self.state.whereabouts(place), what };
         if self.state.events.len() >= MAX_QUEUED_EVENTS {
             self.state.events.pop_front();

@@ -65,7 +65,7 @@ impl Sim<'_> {
 }
 
 /// The candidates that a choice allows, best first. With no choice to make there is one: nothing.
-fn ranked(
+pub(crate) fn ranked(
     session: &mut Session<'_>,
     slot: Slot,
     choice: Option<&Choice>,

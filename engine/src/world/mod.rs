@@ -15,6 +15,7 @@ pub use self::scores::Scores;
 pub use self::talk::{Choice, Offer, Prompt, Proposal};
 use crate::eval::Evaluator;
 use crate::event::{Event, What};
+use crate::explain::Notebook;
 use crate::limits::MAX_TIME_MS;
 use crate::pack::Space;
 use crate::sim::{Cascade, Deliberation, Sim};
@@ -31,6 +32,7 @@ pub struct World {
     evaluator: Evaluator,
     cascade: Cascade,
     deliberation: Deliberation,
+    pub(crate) notebook: Notebook,
 }
 
 impl World {
@@ -46,6 +48,7 @@ impl World {
             evaluator: Evaluator::default(),
             cascade: Cascade::default(),
             deliberation: Deliberation::default(),
+            notebook: Notebook::default(),
         }
     }
 
@@ -130,8 +133,8 @@ impl World {
     }
 
     pub(crate) fn sim(&mut self) -> Sim<'_> {
-        let Self { rules, state, evaluator, cascade, deliberation } = self;
-        Sim { rules, state, evaluator, cascade, deliberation }
+        let Self { rules, state, evaluator, cascade, deliberation, notebook } = self;
+        Sim { rules, state, evaluator, cascade, deliberation, notebook }
     }
 
     pub(crate) fn alive(&self, id: CharacterId) -> Result<&Character, Error> {

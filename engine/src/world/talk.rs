@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::World;
 use crate::event::{Breach, Parties, RumorView};
 use crate::pack::{Outcome, Space, Tone};
+use crate::rules::Symbol;
 use crate::sim::{Plan, Sim};
 use crate::state::{CharacterId, Exchange, ExchangeId, RumorId, Waiting};
 use crate::{Error, Number, Who};
@@ -122,6 +123,7 @@ impl World {
             }
         }
         let mut sim = self.sim();
+        sim.note_start(plan, None);
         let id = sim.start_exchange(plan);
         if is_player {
             sim.take_turn(id);
@@ -205,7 +207,7 @@ impl World {
         Some((exchange.clone(), seed))
     }
 
-    fn check_together(&self, a: CharacterId, b: CharacterId) -> Result<[Who; 2], Error> {
+    pub(crate) fn check_together(&self, a: CharacterId, b: CharacterId) -> Result<[Who; 2], Error> {
         let (parties, place) = ([self.who(a)?, self.who(b)?], self.state.place_of(a));
         if a == b {
             Err(Error::SameCharacter)
@@ -216,19 +218,21 @@ impl World {
         }
     }
 
+    /// A pack that declares no intents takes any name for its only one.
+    pub(crate) fn find_intent(&self, name: Option<&str>) -> Result<Option<Symbol>, Error> {
+        let name = name.filter(|_| !self.rules.intents.is_empty());
+        name.map(|name| self.rules.names.find(Space::Intent, name)).transpose()
+    }
+
     fn best_plan(&mut self, proposal: &Proposal<'_>) -> Result<Plan, Error> {
         let Proposal { initiator, receiver, interaction: name, intent, about, rumor } = *proposal;
         about.map(|about| self.alive(about)).transpose()?;
-        let mut sim = self.sim();
+        let (intent, mut sim) = (self.find_intent(intent)?, self.sim());
         let (rules, not_offered) = (sim.rules, || Error::NotOffered(name.into()));
         let interaction = rules
             .interactions
             .get(&rules.names.find(Space::Interaction, name)?)
             .ok_or_else(not_offered)?;
-        let intent = intent
-            .filter(|_| !rules.intents.is_empty())
-            .map(|intent| rules.names.find(Space::Intent, intent))
-            .transpose()?;
         let intents =
             rules.intent_symbols().filter(|&symbol| intent.is_none_or(|intent| intent == symbol));
         let best_of = |intent| {
