@@ -5,6 +5,7 @@ mod disk;
 mod failure;
 mod output;
 mod packs;
+mod watch;
 
 use std::process::ExitCode;
 

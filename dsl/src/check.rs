@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use cif_engine::pack::Span;
+use cif_engine::rules::Trace;
 use cif_engine::{Fault, Pack, Rules};
 use rustc_hash::FxHashSet;
 
 use crate::gather::{Content, Member, gather, has_extension};
-use crate::symbols::{Occurrence, Symbols};
+use crate::lint::Mark;
+use crate::symbols::{Occurrence, SymbolId, Symbols};
 use crate::syntax::File;
 use crate::{Diagnostic, Errors, Fetch, Input, Manifest, Place, Severity, SourceFile, Sources};
 
@@ -27,6 +29,9 @@ pub struct Unit {
     pub occurrences: Vec<Occurrence>,
     /// Names that its faulty declarations may have declared.
     pub(crate) unreadable: FxHashSet<String>,
+    /// The facts that it reads, other than to add to them.
+    pub(crate) reads: FxHashSet<SymbolId>,
+    pub(crate) marks: Vec<Mark>,
 }
 
 impl Unit {
@@ -39,6 +44,8 @@ impl Unit {
             symbols: Symbols::default(),
             occurrences: Vec::new(),
             unreadable: FxHashSet::default(),
+            reads: FxHashSet::default(),
+            marks: Vec::new(),
         }
     }
 
@@ -55,6 +62,8 @@ pub struct Checked {
     pub units: Vec<Unit>,
     /// What of the packs could be linked. It is all of them only if there is no error.
     pub rules: Option<Rules>,
+    /// What the packs' expressions became in those rules.
+    pub trace: Trace,
     /// By file and place.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -101,8 +110,8 @@ impl Checked {
     fn link(&mut self) {
         let packs: Vec<_> = self.units.iter().map(|unit| unit.pack.clone()).collect();
         let is_whole = !self.has_errors();
-        match Rules::link(&packs) {
-            Ok(rules) => self.rules = Some(rules),
+        match Rules::link_traced(&packs) {
+            Ok((rules, trace)) => (self.rules, self.trace) = (Some(rules), trace),
             Err(error) => {
                 // What is left of a faulty pack need not fit together.
                 let faults = error.faults.iter().filter(|fault| is_whole || fault.code != "misfit");

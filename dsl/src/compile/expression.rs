@@ -9,6 +9,7 @@ use cif_engine::pack::{
 use super::Compiler;
 use super::context::every;
 use crate::Extent;
+use crate::lint::MarkKind;
 use crate::symbols::{Constant, Ty};
 use crate::syntax::{Expression, Form, Infix, Name, Prefix, literal};
 
@@ -29,8 +30,12 @@ impl Compiler<'_> {
                 Some((self.literal(Literal::Text(text)), Type::Text))
             }
             Form::Name(name) => self.bare_name(name, hint),
-            Form::Call(name, arguments) => self.call(name, arguments, extent),
-            Form::Path(subject, members) => self.path(subject, members),
+            Form::Call(name, arguments) => self
+                .call(name, arguments, extent)
+                .inspect(|&(id, _)| self.mark_if_private(id, extent)),
+            Form::Path(subject, members) => {
+                self.path(subject, members).inspect(|&(id, _)| self.mark_if_private(id, extent))
+            }
             Form::Parenthesised(inner) => self.value(inner, hint),
             Form::Prefix(prefix, operand) => self.prefix(*prefix, operand, expression),
             Form::Chain(first, rest) => self.chain(first, rest, expression),
@@ -51,7 +56,11 @@ impl Compiler<'_> {
 
     pub(super) fn typed(&mut self, expression: &Expression, ty: Ty) -> Option<ExpressionId> {
         let value = self.value(expression, Some(ty))?;
-        self.expect(value, ty, expression.extent)
+        let id = self.expect(value, ty, expression.extent)?;
+        if ty == Type::Bool {
+            self.mark_test(id, expression.extent);
+        }
+        Some(id)
     }
 
     pub(super) fn expect(
@@ -179,6 +188,9 @@ impl Compiler<'_> {
                             Infix::Multiply => Operator::Multiply,
                             _ => Operator::Divide,
                         };
+                        if operator == Operator::Divide {
+                            self.mark(MarkKind::Divisor, right, step.1.extent);
+                        }
                         self.add(Node::Binary(operator, left, right))
                     });
                 Some((total, Type::Number))

@@ -163,7 +163,8 @@ impl Compiler<'_> {
             },
             _ => (test, Comparison::Equal, Err(true)),
         };
-        let Stored { target, shape, .. } = self.stored(fact)?;
+        let Stored { target, shape, symbol } = self.stored(fact)?;
+        self.reads.insert(symbol);
         if target.believer.is_some() {
             return self.not_one_fact(test.extent);
         }

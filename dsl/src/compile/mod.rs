@@ -17,6 +17,7 @@ mod import;
 mod interaction;
 mod items;
 mod lower;
+mod marks;
 mod memory;
 mod names;
 mod reading;
@@ -36,6 +37,7 @@ pub use self::context::RESERVED;
 pub use self::functions::FUNCTIONS;
 use self::items::Item;
 pub use self::reading::PROPERTIES;
+use crate::lint::Mark;
 use crate::symbols::{Occurrence, Summary, SymbolId, Symbols};
 use crate::syntax::{File, Side};
 use crate::{Diagnostic, Manifest, Place, Unit};
@@ -72,6 +74,8 @@ struct Compiler<'a> {
     changed_labels: Vec<(Label, Place)>,
     /// Which item uses which symbol.
     uses: FxHashSet<(SymbolId, usize)>,
+    reads: FxHashSet<SymbolId>,
+    marks: Vec<Mark>,
 
     names: IndexSet<SymbolId, FxBuildHasher>,
     expressions: IndexSet<Expression, FxBuildHasher>,
@@ -98,7 +102,7 @@ pub(crate) fn compile(
         compiler.check_labels();
         compiler.sound_declarations()
     });
-    let Compiler { symbols, mut occurrences, unreadable, diagnostics, .. } = compiler;
+    let Compiler { symbols, mut occurrences, unreadable, reads, marks, diagnostics, .. } = compiler;
     let pack = Pack {
         language: manifest.language.clone(),
         dependencies: manifest.dependencies.clone(),
@@ -113,7 +117,16 @@ pub(crate) fn compile(
     occurrences.dedup();
     let manifest = Some(manifest);
     (
-        Unit { manifest, files, symbols, occurrences, unreadable, ..Unit::compiled(pack) },
+        Unit {
+            manifest,
+            files,
+            symbols,
+            occurrences,
+            unreadable,
+            reads,
+            marks,
+            ..Unit::compiled(pack)
+        },
         diagnostics,
     )
 }

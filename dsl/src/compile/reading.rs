@@ -81,6 +81,7 @@ impl Compiler<'_> {
         symbol: SymbolId,
         subjects: Vec<ExpressionId>,
     ) -> Option<Value> {
+        self.reads.insert(symbol);
         let ty = match self.symbols[symbol].meaning {
             Meaning::Fact(shape) => shape.ty,
             _ => Type::Number,
@@ -91,7 +92,8 @@ impl Compiler<'_> {
 
     /// The value of a fact or a belief.
     pub(super) fn read(&mut self, expression: &Expression) -> Option<Value> {
-        let Stored { target, shape, .. } = self.stored(expression)?;
+        let Stored { target, shape, symbol } = self.stored(expression)?;
+        self.reads.insert(symbol);
         Some((self.add(Node::Read(target)), shape.ty))
     }
 

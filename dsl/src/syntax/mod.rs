@@ -79,6 +79,11 @@ impl File {
         words.join(" ")
     }
 
+    /// Where the next code starts, at or after `offset`.
+    pub fn code_from(&self, offset: usize) -> usize {
+        self.code.len() - self.code[offset..].trim_ascii_start().len()
+    }
+
     /// The comments that stand on lines of their own just above `start`, the nearest first.
     pub fn comments_above(&self, start: usize) -> impl Iterator<Item = Extent> {
         let (text, mut below) = (self.source.text(), start);

@@ -27,7 +27,7 @@ use crate::limits::{MAX_CAST, MAX_LINK_STEPS};
 use crate::pack::{
     BUILTIN, Cause, ExpressionId, Name, NameId, Outcome, Pack, Space, Span, Type, load_order,
 };
-use crate::rules::{Builtin, CastLimit, Fault, LinkError, Origin, PackInfo, Rules, Symbol};
+use crate::rules::{Builtin, CastLimit, Fault, LinkError, Origin, PackInfo, Rules, Symbol, Trace};
 
 /// Each expression of a pack may be visited this often before [`MAX_LINK_STEPS`] starts to count.
 const STEPS_PER_EXPRESSION: usize = 20;
@@ -35,6 +35,11 @@ const STEPS_PER_EXPRESSION: usize = 20;
 impl Rules {
     /// Links packs in the order given, each after its dependencies.
     pub fn link(packs: &[Pack]) -> Result<Self, LinkError> {
+        Self::link_traced(packs).map(|(rules, _)| rules)
+    }
+
+    /// Also tells what each expression of the packs became.
+    pub fn link_traced(packs: &[Pack]) -> Result<(Self, Trace), LinkError> {
         let builtin = Pack::builtin();
         let packs: Vec<&Pack> = [&builtin].into_iter().chain(packs).collect();
         let identities: Vec<_> = packs.iter().map(|pack| pack.identity()).collect();
@@ -77,7 +82,9 @@ impl Rules {
         linker.link_scenes();
         linker.limit_tables();
         if linker.faults.is_empty() {
-            Ok(linker.rules)
+            let lowered = linker.lowered.into_iter();
+            let trace = lowered.filter_map(|((site, id), node)| Some((site.pack, id, node.ok()?)));
+            Ok((linker.rules, Trace::new(trace.collect())))
         } else {
             Err(LinkError { faults: linker.faults.into_iter().collect() })
         }

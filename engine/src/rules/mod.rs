@@ -6,6 +6,7 @@ mod behaviour;
 mod fact;
 mod fault;
 mod names;
+mod trace;
 mod words;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use self::behaviour::*;
 pub use self::fact::*;
 pub use self::fault::*;
 pub use self::names::*;
+pub use self::trace::Trace;
 pub use self::words::*;
 use crate::graph::{Graph, NodeId};
 use crate::pack::{Cause, Outcome, Parameter, Setting, Space, Span, Type, Variable};

@@ -1,0 +1,115 @@
+//! Drops the findings that authors have allowed, in a comment or in `pack.toml`.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Finding, around, warning};
+use crate::suggest::nearest;
+use crate::{Checked, Diagnostic, Extent, SourceFile, Unit};
+
+/// The code of every warning.
+pub const LINTS: &[&str] = &[
+    "never-true",
+    "always-true",
+    "never-offered",
+    "unreachable-outcome",
+    "duplicate-clause",
+    "cancelling-clauses",
+    "missing-line",
+    "never-said",
+    "never-set",
+    "never-read",
+    "private-fact",
+    "unused",
+    "lone-role",
+    "zero-divisor",
+    "trigger-loop",
+    "costly-rule",
+    "mod-conflict",
+    "changes-removed",
+    "vanished-name",
+    "unknown-lint",
+];
+
+/// A code that is allowed, and where that is written.
+struct Allowance<'u> {
+    code: &'u str,
+    file: &'u Arc<SourceFile>,
+    written: Extent,
+    /// `None` covers the whole pack.
+    covers: Option<Extent>,
+}
+
+pub(super) fn sift(checked: &Checked, findings: impl Iterator<Item = Finding>) -> Vec<Diagnostic> {
+    let (mut in_packs, mut in_files) = (Vec::new(), FxHashMap::<_, Vec<Extent>>::default());
+    let mut unknown = Vec::new();
+    for unit in &checked.units {
+        for Allowance { code, file, written, covers } in allowances(unit) {
+            match covers {
+                _ if !LINTS.contains(&code) && unit.is_named => {
+                    let found = warning(
+                        "unknown-lint",
+                        format!("there is no lint `{code}`"),
+                        "only a warning can be allowed",
+                    );
+                    let diagnostic =
+                        found.suggest(nearest(code, LINTS.iter().copied())).at(file, written);
+                    unknown.push(Finding { pack: unit.pack.name.clone(), diagnostic });
+                }
+                Some(extent) => in_files.entry((Arc::as_ptr(file), code)).or_default().push(extent),
+                None => in_packs.push((unit, code)),
+            }
+        }
+    }
+    let is_allowed = |Finding { pack, diagnostic }: &Finding| {
+        // A mod may allow what it breaks in its base.
+        let is_inherited = checked.unit(pack).is_none_or(|unit| !unit.is_named);
+        let speaks_for = |unit: &Unit| unit.pack.name == *pack || is_inherited && unit.is_named;
+        in_packs.iter().any(|&(unit, code)| code == diagnostic.code && speaks_for(unit))
+            || diagnostic.place.as_ref().is_some_and(|place| {
+                let mut extents = in_files
+                    .get(&(Arc::as_ptr(&place.file), diagnostic.code))
+                    .into_iter()
+                    .flatten();
+                extents.any(|extent| extent.range().contains(&place.extent.start))
+            })
+    };
+    findings.chain(unknown).filter(|it| !is_allowed(it)).map(|it| it.diagnostic).collect()
+}
+
+fn allowances(unit: &Unit) -> Vec<Allowance<'_>> {
+    let mut found = Vec::new();
+    if let Some(manifest) = &unit.manifest {
+        found.extend(manifest.allowed.iter().map(|(code, quoted)| {
+            let written = Extent { start: quoted.start + 1, end: quoted.end - 1 };
+            Allowance { code, file: &manifest.file, written, covers: None }
+        }));
+    }
+    for (index, file) in unit.files.iter().enumerate() {
+        for &comment in &file.comments {
+            let text = &file.source.text()[comment.range()];
+            let Some(list) = text[2..].trim_start().strip_prefix("allow(") else { continue };
+            let (mut start, covers) =
+                (comment.end - list.len(), Some(covered(unit, index, comment)));
+            for padded in list.split(')').next().unwrap_or_default().split(',') {
+                let code = padded.trim();
+                let written = Extent::of(start + padded.len() - padded.trim_start().len(), code);
+                found.push(Allowance { code, file: &file.source, written, covers });
+                start += padded.len() + 1;
+            }
+        }
+    }
+    found
+}
+
+/// The line that a comment ends or stands above, or the whole declaration that starts there.
+fn covered(unit: &Unit, file: usize, comment: Extent) -> Extent {
+    let (parsed, source) = (&unit.files[file], &unit.files[file].source);
+    let is_above = source.indent(comment.start).is_some();
+    let inside = if is_above { parsed.code_from(comment.end) } else { comment.start };
+    let line = source.line(source.position(inside).0);
+    let start = parsed.code_from(line.start);
+    let declaration = around(unit, file, Extent { start, end: start });
+    if declaration.start == start { line.to(declaration) } else { line }
+}
