@@ -50,6 +50,12 @@ impl From<Errors> for Failure {
     }
 }
 
+impl From<cif_engine::Error> for Failure {
+    fn from(error: cif_engine::Error) -> Self {
+        Self::Data(error.to_string())
+    }
+}
+
 /// For writes to the standard output. An error about a file should name it: see [`Failure::file`].
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {

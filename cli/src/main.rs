@@ -5,6 +5,9 @@ mod disk;
 mod failure;
 mod output;
 mod packs;
+mod sim;
+mod stage;
+mod transcript;
 mod watch;
 
 use std::process::ExitCode;

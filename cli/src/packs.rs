@@ -25,6 +25,10 @@ pub struct Loaded {
 }
 
 impl Packs {
+    pub fn named(packs: Vec<PathBuf>) -> Self {
+        Self { packs }
+    }
+
     /// Reads and checks the packs. Faults of content are in the result; only wrong usage fails.
     pub fn check(&self) -> Result<Loaded> {
         let mut reader = Reader::default();

@@ -1,16 +1,31 @@
 //! One file a command. Each has its arguments as `Args`, with a `run` method.
 
+mod appraise;
+mod bench;
 mod build;
 mod lint;
+mod run;
+mod scores;
+mod sim;
 
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Simulate a scene, and print the talk
+    Run(run::Args),
     /// Check packs for mistakes
     Lint(lint::Args),
     /// Compile packs into one file that a game can load
     Build(build::Args),
+    /// Print every influence for every pair of characters
+    Scores(scores::Args),
+    /// Run many seeds, and sum up what happened
+    Sim(sim::Args),
+    /// Show how an appraisal becomes an emotion
+    Appraise(appraise::Args),
+    /// Time a pass over every pair, a decision and a tick
+    Bench(bench::Args),
 }
 
 impl Command {
@@ -18,6 +33,11 @@ impl Command {
         match self {
             Self::Lint(args) => args.run(),
             Self::Build(args) => args.run(),
+            Self::Run(args) => args.run(),
+            Self::Scores(args) => args.run(),
+            Self::Sim(args) => args.run(),
+            Self::Appraise(args) => args.run(),
+            Self::Bench(args) => args.run(),
         }
     }
 }

@@ -78,7 +78,8 @@ impl<'a> Linter<'a> {
         for (_, unit) in self.units() {
             let locals =
                 unit.occurrences.iter().filter(|it| matches!(it.referent, Referent::Local(_)));
-            let (declared, uses): (Vec<&Occurrence>, Vec<_>) = locals.partition(|it| it.is_declaration);
+            let (declared, uses): (Vec<&Occurrence>, Vec<_>) =
+                locals.partition(|it| it.is_declaration);
             let used: FxHashSet<_> = uses.iter().map(|it| (it.file, it.referent)).collect();
             for role in declared.into_iter().filter(|it| !used.contains(&(it.file, it.referent))) {
                 let name = &unit.files[role.file].source.text()[role.extent.range()];

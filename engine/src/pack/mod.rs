@@ -153,6 +153,11 @@ pub struct Span {
     pub length: u32,
 }
 
+/// Tells one version of some packs from another.
+pub fn fingerprint(packs: &[Pack]) -> u64 {
+    siphasher::sip::SipHasher13::new().hash(&Pack::encode(packs))
+}
+
 /// A hash that is the same on every platform and in every version: for line ids and salts.
 pub fn stable_hash(parts: &[&str]) -> u64 {
     siphasher::sip::SipHasher13::new().hash(parts.join("\0").as_bytes())

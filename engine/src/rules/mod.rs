@@ -171,6 +171,13 @@ impl Rules {
         (self.constant(setting) / crate::number::ONE) as usize
     }
 
+    /// Whether any line is written in, or translated into, a language or a region of it.
+    pub fn has_language(&self, language: &str) -> bool {
+        let wanted = language.parse::<unic_langid::LanguageIdentifier>().map(|it| it.language);
+        let mut wordings = self.lines.iter().flat_map(|line| &line.wordings);
+        wordings.any(|wording| Ok(wording.language.language) == wanted)
+    }
+
     /// How many characters one place can hold under these rules.
     pub fn max_cast(&self) -> usize {
         self.cast_limit.size

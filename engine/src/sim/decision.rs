@@ -2,6 +2,7 @@
 
 use rand::Rng;
 
+use super::coverage::Coverage;
 use super::{Sim, milliseconds};
 use crate::chance::{Generator, Purpose, generator, happens};
 use crate::eval::{Session, Situation};
@@ -35,6 +36,7 @@ pub(crate) struct Deliberation {
     pub abouts: Vec<i64>,
     pub rumors: Vec<i64>,
     pub scores: Vec<i64>,
+    pub coverage: Option<Coverage>,
     tests: Vec<i64>,
     ranks: Vec<(i64, u32)>,
     candidates: Vec<i64>,
@@ -264,10 +266,19 @@ impl Sim<'_> {
             (self.evaluator.open(self.rules, state, &situation), generator(seed));
         session.over_cast(Slot::YOU);
         lanes.draw_intents(self.rules, &mut session, &mut generator);
+        if let Some(coverage) = &mut lanes.coverage {
+            for influence in self.rules.influences.values() {
+                coverage.note(self.rules, influence, &lanes.free, &mut session);
+            }
+        }
         let (mut best, mut ties): (Option<Plan>, u32) = (None, 0);
         for interaction in self.rules.interactions.values() {
             if !lanes.survey(interaction, &place.rumors, &mut session, &mut generator) {
                 continue;
+            }
+            if let Some(coverage) = &mut lanes.coverage {
+                session.bind(Slot::THIS, interaction.symbol.raw());
+                coverage.note(self.rules, &interaction.initiator, &lanes.open, &mut session);
             }
             for (lane, (&score, &is_open)) in lanes.scores.iter().zip(&lanes.open).enumerate() {
                 if is_open {

@@ -175,7 +175,10 @@ impl Sim<'_> {
 
     pub fn respond(&mut self, exchange: &Exchange, interaction: &Interaction) -> Response {
         let situation = self.seen_by(exchange, exchange.receiver);
-        let mut session = self.open(&situation);
+        let mut session = self.evaluator.open(self.rules, self.state, &situation);
+        if let Some(coverage) = &mut self.deliberation.coverage {
+            coverage.note(self.rules, &interaction.receiver, &[true], &mut session);
+        }
         let score = session.value(interaction.receiver.total);
         let thresholds = interaction
             .thresholds

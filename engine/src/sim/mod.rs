@@ -3,6 +3,7 @@
 
 mod appraise;
 mod cascade;
+mod coverage;
 mod decision;
 mod describe;
 mod effects;

@@ -31,7 +31,7 @@ pub struct World {
     pub(crate) state: State,
     evaluator: Evaluator,
     cascade: Cascade,
-    deliberation: Deliberation,
+    pub(crate) deliberation: Deliberation,
     pub(crate) notebook: Notebook,
 }
 
