@@ -4,10 +4,10 @@ use cif_engine::Number;
 use cif_engine::pack::{self, Comparison, Expression as Node, ExpressionId, Literal, Space, Type};
 
 use super::Compiler;
-use super::context::every;
+use super::context::{every, optional};
 use super::reading::Stored;
 use crate::syntax::literal::{TIME_HELP, has_unit, milliseconds};
-use crate::syntax::{Expression, Form, Infix, Prefix, Topic, Window, Word};
+use crate::syntax::{Expression, Form, Infix, LookBack, Prefix, Topic, Window, Word};
 use crate::{Diagnostic, Extent};
 
 /// What may follow the first part of `times`, each with an example of its value.
@@ -132,24 +132,35 @@ impl Compiler<'_> {
         self.once(slot, value, extent)
     }
 
-    pub(super) fn was(&mut self, steps: &[(Expression, Window)]) -> Option<ExpressionId> {
-        let steps = every(steps.iter().map(|(test, window)| {
+    pub(super) fn was(&mut self, steps: &[LookBack]) -> Option<ExpressionId> {
+        let steps = every(steps.iter().map(|LookBack { gap, test, window }| {
+            let gap = optional(gap, |gap| self.time(gap));
             let (test, window) = (self.past_test(test), self.window(window));
             let ((target, comparison, value), (nearest_ms, furthest_ms)) = (test?, window?);
             let pack::Target { fact, subjects, .. } = target;
-            Some(pack::LookBack { fact, subjects, comparison, value, nearest_ms, furthest_ms })
+            let gap_ms = gap?.unwrap_or(1);
+            Some(pack::LookBack {
+                fact,
+                subjects,
+                comparison,
+                value,
+                gap_ms,
+                nearest_ms,
+                furthest_ms,
+            })
         }))?;
         Some(self.add(Node::Was(steps)))
     }
 
-    fn window(&mut self, window: &Window) -> Option<(u64, Option<u64>)> {
+    fn window(&mut self, window: &Window) -> Option<(Option<u64>, Option<u64>)> {
         Some(match window {
-            Window::Ever => (0, None),
-            Window::Within(time) => (0, Some(self.time(time)?)),
-            Window::Before(time) => (self.time(time)?, None),
+            Window::Ever => (Some(0), None),
+            Window::AtStart => (None, None),
+            Window::Within(time) => (Some(0), Some(self.time(time)?)),
+            Window::Before(time) => (Some(self.time(time)?), None),
             Window::Between(first, second) => {
                 let (first, second) = (self.time(first), self.time(second));
-                (first?.min(second?), first.max(second))
+                (Some(first?.min(second?)), first.max(second))
             }
         })
     }

@@ -282,7 +282,9 @@ fn advise(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::time => "times are written `500ms`, `3s`, `2m`, `1h` or `7d`",
         Rule::dots | Rule::range => "a range is written `-2..3`",
-        Rule::window => "write `within 5m`, `between 1m and 1h ago`, `before 1h ago` or `ever`",
+        Rule::window => {
+            "write `within 5m`, `between 1m and 1h ago`, `before 1h ago`, `at the start` or `ever`"
+        }
         Rule::occasion => "write `after exchange`, `every 1m` or `on` and the name of an event",
         Rule::otherwise => "a value that starts with `if` needs both `then` and `else`",
         Rule::declaration => "a declaration starts with a word such as `trait`, `fact` or `dialog`",

@@ -31,7 +31,7 @@ pub enum Form {
     OneOf(Vec<Expression>),
     Quantifier(Quantity, Vec<Binder>, Box<Expression>),
     Times(Topic, Vec<(Word, Option<Expression>)>),
-    Was(Vec<(Expression, Window)>),
+    Was(Vec<LookBack>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,9 +71,18 @@ pub enum Topic {
     Interaction(Box<Expression>),
 }
 
+/// `[GAP later] was (TEST) WINDOW`
+#[derive(Debug, Clone)]
+pub struct LookBack {
+    pub gap: Option<Expression>,
+    pub test: Expression,
+    pub window: Window,
+}
+
 #[derive(Debug, Clone)]
 pub enum Window {
     Ever,
+    AtStart,
     Within(Expression),
     Before(Expression),
     Between(Expression, Expression),
@@ -257,7 +266,7 @@ fn operand(parts: &mut Parts<'_>) -> Expression {
         Rule::conditional => conditional(node.parts()),
         Rule::quantifier => quantifier(node.parts()),
         Rule::times => times(node.parts()),
-        _ => Form::Was(node.parts().map(|node| look_back(node.parts())).collect()),
+        _ => was(node.parts()),
     };
     Expression { form, extent }
 }
@@ -291,9 +300,18 @@ fn times(mut parts: Parts<'_>) -> Form {
     Form::Times(topic, parts.map(Node::parts).map(filter).collect())
 }
 
-fn look_back(mut parts: Parts<'_>) -> (Expression, Window) {
+fn was(mut parts: Parts<'_>) -> Form {
+    let next = || {
+        let gap = parts.optional(Rule::later).map(inner);
+        Some(look_back(gap, parts.next()?.parts()))
+    };
+    Form::Was(std::iter::from_fn(next).collect())
+}
+
+fn look_back(gap: Option<Expression>, mut parts: Parts<'_>) -> LookBack {
     let test = expression(parts.one());
     let window = parts.one().parts().next().map_or(Window::Ever, |node| match node.rule() {
+        Rule::at_start => Window::AtStart,
         Rule::within => Window::Within(inner(node)),
         Rule::before => Window::Before(inner(node)),
         _ => {
@@ -301,5 +319,5 @@ fn look_back(mut parts: Parts<'_>) -> (Expression, Window) {
             Window::Between(first, second)
         }
     });
-    (test, window)
+    LookBack { gap, test, window }
 }

@@ -16,7 +16,7 @@ use pest::{Parser, Token};
 pub use self::effect::{Action, AppraisalPart, Effect, WriteOperator};
 pub use self::explain::SyntaxError;
 pub use self::expression::{
-    Binder, Expression, Form, Infix, Prefix, Quantity, Search, Topic, Whereabouts, Window,
+    Binder, Expression, Form, Infix, LookBack, Prefix, Quantity, Search, Topic, Whereabouts, Window,
 };
 use self::grammar::{Grammar, Rule};
 use self::layout::{Layout, MODIFIERS, first_word, is_letter};

@@ -110,11 +110,12 @@ impl<'a> View<'a> {
         count as i64
     }
 
-    /// `Some` if each look-back has a match later than the one before.
+    /// `Some` if each look-back has a match later than those before were set.
     fn was(&self, windows: &[Window], arguments: &[i64]) -> Option<Option<i64>> {
         windows.iter().zip(arguments.chunks(2)).try_fold(None, |after, (window, subjects)| {
             let fact = self.rules.fact(window.fact)?;
-            self.state.earliest_match(fact, Cell::new(fact, subjects), window, after).map(Some)
+            let set = self.state.earliest_match(fact, Cell::new(fact, subjects), window, after)?;
+            Some(set.max(after))
         })
     }
 }

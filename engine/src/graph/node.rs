@@ -231,6 +231,7 @@ pub struct Recall {
 pub struct Window {
     pub fact: Symbol,
     pub test: Test,
-    pub nearest_ms: i64,
+    pub gap_ms: i64,
+    pub nearest_ms: Option<i64>,
     pub furthest_ms: Option<i64>,
 }

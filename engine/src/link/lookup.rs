@@ -142,7 +142,7 @@ impl Linker<'_> {
         let (mut windows, mut arguments) = (Vec::new(), Operands::new());
         let mut for_strangers = None;
         for (index, look_back) in look_backs.iter().enumerate() {
-            let LookBack { fact, ref subjects, comparison, value, nearest_ms, furthest_ms } =
+            let LookBack { fact, ref subjects, comparison, value, gap_ms, nearest_ms, furthest_ms } =
                 *look_back;
             let value = self.lower(site, value)?;
             let value = self.rules.graph.range(value).single().ok_or_else(|| {
@@ -153,13 +153,14 @@ impl Linker<'_> {
             let Some(target) = self.target(site, &written)? else {
                 return Ok(NodeId::FALSE);
             };
-            let (test, nearest_ms) = (Test { comparison, value }, milliseconds(nearest_ms));
-            let furthest_ms = furthest_ms.map(milliseconds);
+            let (test, gap_ms) = (Test { comparison, value }, milliseconds(gap_ms));
+            let [nearest_ms, furthest_ms] =
+                [nearest_ms, furthest_ms].map(|it| it.map(milliseconds));
             // The first match and the latest are always kept. Only a test in the middle of a
             // sequence can need one between them from the distant past.
             let needs_all = index > 0 && index + 1 < look_backs.len();
             let horizon_ms =
-                furthest_ms.unwrap_or(if needs_all { MAX_TIME_MS } else { nearest_ms });
+                furthest_ms.or(if needs_all { Some(MAX_TIME_MS) } else { nearest_ms }).unwrap_or(0);
             if let Some(fact) = &mut self.rules.facts[target.fact.index()] {
                 let is_followed = index + 1 < look_backs.len();
                 match fact.watches.iter_mut().find(|watch| watch.test == test) {
@@ -172,7 +173,7 @@ impl Linker<'_> {
                 let is_pair_test = look_backs.len() == 1 && fact.scope.arity() == 2;
                 for_strangers = is_pair_test.then_some(test.passes(fact.default).into());
             }
-            windows.push(Window { fact: target.fact, test, nearest_ms, furthest_ms });
+            windows.push(Window { fact: target.fact, test, gap_ms, nearest_ms, furthest_ms });
             arguments.extend(target.subjects);
         }
         let (query, range) = (Query::Was(windows.into()), Range::FLAG);

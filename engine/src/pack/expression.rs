@@ -261,7 +261,10 @@ pub struct LookBack {
     pub comparison: Comparison,
     /// Must come to a constant.
     pub value: ExpressionId,
-    pub nearest_ms: u64,
+    /// The least time since the matches before it were set.
+    pub gap_ms: u64,
+    /// `None` is the start.
+    pub nearest_ms: Option<u64>,
     /// `None` reaches back to the start.
     pub furthest_ms: Option<u64>,
 }
