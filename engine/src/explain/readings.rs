@@ -137,14 +137,16 @@ impl Explainer<'_> {
             ty => format!("{subject} {sign} {}", self.written(ty, test.value)),
         };
         let span = match (window.nearest_ms, window.furthest_ms) {
-            (0, None) => "ever".into(),
-            (0, Some(furthest)) => format!("within {}", time(furthest)),
-            (nearest, None) => format!("before {} ago", time(nearest)),
-            (nearest, Some(furthest)) => {
+            (None, _) => "at the start".into(),
+            (Some(0), None) => "ever".into(),
+            (Some(0), Some(furthest)) => format!("within {}", time(furthest)),
+            (Some(nearest), None) => format!("before {} ago", time(nearest)),
+            (Some(nearest), Some(furthest)) => {
                 format!("between {} and {} ago", time(nearest), time(furthest))
             }
         };
-        Some(format!("was ({test}) {span}"))
+        let gap = (window.gap_ms != 1).then(|| format!("{} later ", time(window.gap_ms)));
+        Some(format!("{}was ({test}) {span}", gap.unwrap_or_default()))
     }
 
     fn written(&self, ty: Type<Symbol>, raw: i64) -> String {
