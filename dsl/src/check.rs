@@ -123,9 +123,12 @@ impl Checked {
 
     /// A fault that the linker found, at its place in the source if that is at hand.
     pub fn diagnose(&self, fault: &Fault, severity: Severity) -> Diagnostic {
-        let Fault { code, message, help, pack, span, .. } = fault;
+        let Fault { code, message, help, pack, file, span } = fault;
         let place = self.unit(pack).filter(|_| span.line > 0).and_then(|unit| unit.place(*span));
-        let message = if place.is_some() { message.clone() } else { fault.to_string() };
+        let message = match place {
+            None if !file.is_empty() => format!("{pack}/{file}:{}: {message}", span.line),
+            _ => message.clone(),
+        };
         Diagnostic { place, ..Diagnostic::new(severity, code, message).help(help) }
     }
 }

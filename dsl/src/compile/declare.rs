@@ -236,9 +236,10 @@ fn is_kind(symbol: &Symbol, keyword: Keyword) -> bool {
         (Meaning::Influence, _) => keyword == Influence,
         (Meaning::Phrase, _) => keyword == Phrase,
         (Meaning::Emotion, _) => keyword == Emotion,
-        _ => {
-            !matches!(symbol.name.space, Space::Own | Space::Pair | Space::Local | Space::Bare)
-                && keyword != Fact
+        // This pack's own facts have no meaning yet.
+        _ if matches!(symbol.name.space, Space::Own | Space::Pair | Space::Local | Space::Bare) => {
+            matches!(keyword, Trait | Status | Feeling | Relation | Fact)
         }
+        _ => keyword != Fact,
     }
 }

@@ -5,7 +5,6 @@ use strum::VariantArray;
 
 use super::Compiler;
 use super::context::{Sees, every};
-use super::items::Item;
 use crate::symbols::{Meaning, Symbol, SymbolId, Ty};
 use crate::syntax::literal::unescape;
 use crate::syntax::{Expression, Form, Line, Piece, Word};
@@ -25,22 +24,11 @@ enum Tag {
 }
 
 impl Compiler<'_> {
-    pub(super) fn dialog(
-        &mut self,
-        item: &Item<'_>,
-        symbol: SymbolId,
-        lines: &[Line],
-    ) -> Option<pack::Body> {
+    pub(super) fn dialog(&mut self, symbol: SymbolId, lines: &[Line]) -> Option<pack::Body> {
         let name = pack::Name { space: Space::Interaction, ..self.symbols[symbol].name.clone() };
         let interaction = self.symbols.find(&name)?;
         // The dialog of a culture's own interaction serves whoever answers.
-        let culture_of = |other: &Item<'_>| self.items[other.parent?].symbol;
-        let is_own = |other: &Item<'_>| {
-            other.symbol == Some(interaction) && other.change != pack::Change::Extend
-        };
-        if item.parent.is_some()
-            && self.items.iter().any(|it| is_own(it) && culture_of(it) == self.context.culture)
-        {
+        if self.own_cultures.get(&interaction).copied() == self.context.culture {
             self.context.culture = None;
         }
         self.context.sees = Sees::RULE;

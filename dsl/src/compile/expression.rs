@@ -101,7 +101,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn condition(&mut self, expression: &Expression) -> Option<ExpressionId> {
-        self.typed(expression, Type::Bool)
+        let test = self.typed(expression, Type::Bool)?;
+        self.mark_if_switch(test, expression.extent);
+        Some(test)
     }
 
     pub(super) fn amount(&mut self, expression: &Expression) -> Option<ExpressionId> {

@@ -50,7 +50,9 @@ impl Compiler<'_> {
         self.context.sees = Sees::SCORING;
         let mut built = pack::Interaction::default();
         if let Some(condition) = (!extends).then(|| self.of_culture(Role::Me)).flatten() {
-            let text = format!("me.culture is {}", self.symbols[self.context.culture?].name.text);
+            let culture = self.context.culture?;
+            self.own_cultures.insert(symbol, culture);
+            let text = format!("me.culture is {}", self.symbols[culture].name.text);
             let span = self.span(item.extent(self.file().source.text()));
             built.requirements.push(pack::Requirement { condition, text, span });
         }

@@ -153,7 +153,7 @@ impl<'a> Compiler<'a> {
                 pack::Body::Interaction(self.interaction(item, symbol, parts)?)
             }
             Body::Lines(lines) if item.keyword() == Keyword::Dialog => {
-                self.dialog(item, symbol, lines)?
+                self.dialog(symbol, lines)?
             }
             Body::Lines(lines) => pack::Body::Phrase(self.phrase(lines)?),
             Body::Trigger(trigger) => pack::Body::Trigger(self.trigger(item, trigger)?),
@@ -185,6 +185,9 @@ impl<'a> Compiler<'a> {
             Some(ty) => (self.typed(value, ty)?, ty),
             None => self.value(value, None)?,
         };
+        if expected.is_none() && ty == Type::Bool {
+            self.mark_test(id, value.extent);
+        }
         if item.keyword() == Keyword::Constant && self.summary(id).constant.is_none() {
             let message = "a constant cannot depend on the world";
             return self.refuse(value.extent, "not-constant", message, "declare it as a `formula`");

@@ -15,8 +15,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn mark_test(&mut self, test: ExpressionId, extent: Extent) {
-        let is_constant = self.summary(test).constant.is_some();
-        self.mark(if is_constant { MarkKind::Switch } else { MarkKind::Test }, test, extent);
+        if self.summary(test).constant.is_none() {
+            self.mark(MarkKind::Test, test, extent);
+        }
+    }
+
+    /// Only where a condition is asked: the `true` that an effect writes is no switch.
+    pub(super) fn mark_if_switch(&mut self, test: ExpressionId, extent: Extent) {
+        if self.summary(test).constant.is_some() {
+            self.mark(MarkKind::Switch, test, extent);
+        }
     }
 
     /// Marks a value if it is someone else's private fact, in a rule that `me` may decide by.

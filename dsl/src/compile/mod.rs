@@ -70,6 +70,8 @@ struct Compiler<'a> {
     pending: FxHashMap<SymbolId, Vec<usize>>,
     /// The definitions being compiled, each for the sake of the one before it.
     in_progress: IndexSet<SymbolId, FxBuildHasher>,
+    /// The culture in which an interaction is declared.
+    own_cultures: FxHashMap<SymbolId, SymbolId>,
     labels: FxHashSet<Label>,
     changed_labels: Vec<(Label, Place)>,
     /// Which item uses which symbol.

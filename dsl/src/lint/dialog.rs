@@ -1,8 +1,8 @@
 //! Lints on dialog: holes in it, and lines that cannot be said.
 
 use cif_engine::Outcome;
-use cif_engine::graph::{NodeId, Slot};
-use cif_engine::pack::{BUILTIN, Name, Space};
+use cif_engine::graph::{Node, NodeId, Query, Slot};
+use cif_engine::pack::{BUILTIN, Name, Space, Type};
 use cif_engine::rules::{Interaction, Line, LineId};
 use strum::VariantArray;
 
@@ -23,7 +23,7 @@ impl<'a> Linter<'a> {
                 .filter(move |it| it.outcome.is_none_or(|own| own == outcome))
         };
         let is_unanswered = |&&outcome: &&Outcome| {
-            replies.iter().all(|reply| reply.outcome != Some(outcome))
+            !self.serve_all(interaction, replies.iter().filter(|it| it.outcome == Some(outcome)))
                 && (openers.is_empty()
                     || openers.iter().any(|it| own_replies(it, outcome).next().is_none()))
         };
@@ -35,7 +35,7 @@ impl<'a> Linter<'a> {
                     .all(|it| own_replies(it, outcome).any(|it| it.when == NodeId::TRUE))
         };
         let covered: Vec<_> = Outcome::VARIANTS.iter().filter(is_covered).collect();
-        self.report_holes(interaction, openers.is_empty(), &unanswered);
+        self.report_holes(interaction, !self.serve_all(interaction, openers.iter()), &unanswered);
 
         let intents = self.intents_of(interaction);
         for line in self.lines(&interaction.lines) {
@@ -52,6 +52,24 @@ impl<'a> Linter<'a> {
         }
     }
 
+    /// Whether speakers of every culture that can take part may have one of these lines.
+    fn serve_all<'l>(
+        &self,
+        interaction: &Interaction,
+        lines: impl Iterator<Item = &'l &'l Line>,
+    ) -> bool {
+        let (graph, cultures): (_, Vec<_>) =
+            (&self.rules.graph, lines.map(|line| line.culture).collect());
+        let reads_culture = |id| {
+            matches!(graph.node(id), Node::Lookup(lookup) if matches!(lookup.query, Query::Fact(fact)
+                if self.rules.fact(fact).is_some_and(|fact| fact.ty == Type::Culture)))
+        };
+        !cultures.is_empty()
+            && (cultures.contains(&None)
+                || self.rules.values_of(Type::Culture).all(|it| cultures.contains(&Some(it)))
+                || graph.reachable(interaction.allowed, |_| true).into_iter().any(reads_culture))
+    }
+
     fn report_holes(
         &mut self,
         interaction: &Interaction,
@@ -65,12 +83,13 @@ impl<'a> Linter<'a> {
             _ if interaction.lines.is_empty() => {
                 (format!("`{name}` has no lines"), format!("write a `dialog {name}` block"))
             }
-            _ if lacks_opener => {
-                (format!("`{name}` has no opener"), "add a line with no outcome tag".into())
-            }
+            _ if lacks_opener => (
+                format!("`{name}` has no opener that everyone can say"),
+                "add a line with no outcome tag".into(),
+            ),
             Some(first) => (
-                format!("`{name}` has an opener with no reply for {}", listed(unanswered, "or")),
-                format!("add a line such as `[{first}] \"...\"`"),
+                format!("`{name}` lacks a reply for {}", listed(unanswered, "or")),
+                format!("add a general reply that anyone can give, such as `[{first}] \"...\"`"),
             ),
             None => return,
         };

@@ -30,10 +30,14 @@ impl<'a> Linter<'a> {
         let read = self.read_names();
         let used = self.names(|unit| {
             let uses = unit.occurrences.iter().filter(|it| !it.is_declaration);
-            uses.filter_map(
-                |it| if let Referent::Symbol(id) = it.referent { Some(id) } else { None },
-            )
-            .collect()
+            let symbols = uses.filter_map(|it| match it.referent {
+                Referent::Symbol(id) => Some(id),
+                _ => None,
+            });
+            // A value is a use of its enum.
+            let or_enum =
+                |id| if let Meaning::Value(list) = unit.symbols[id].meaning { list } else { id };
+            symbols.map(or_enum).collect()
         });
         for (_, unit) in self.units() {
             for occurrence in unit.occurrences.iter().filter(|it| it.is_declaration) {

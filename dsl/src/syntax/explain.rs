@@ -68,9 +68,10 @@ impl SyntaxError {
     }
 
     fn instead(extent: Extent, message: impl Into<String>, replacement: &str) -> Self {
-        let help = match replacement.trim() {
+        let help = match replacement {
             "" => "delete it".into(),
-            shown => format!("write `{shown}`"),
+            "\n" => "start a new line".into(),
+            shown => format!("write `{}`", shown.trim()),
         };
         Self { replacement: Some(replacement.into()), ..Self::new(extent, message, help) }
     }

@@ -1,0 +1,4 @@
+//! The `cif` binary, as its users run it.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod checking;

@@ -1,0 +1,8 @@
+//! The engine and the compiler, through their public interfaces.
+
+mod compiling;
+mod errors;
+mod lint_soundness;
+mod lints;
+mod planted_mistakes;
+mod sources;
