@@ -1,5 +1,6 @@
 //! The engine and the compiler, through their public interfaces.
 
+mod bannerlord;
 mod compiling;
 mod errors;
 mod lint_soundness;
