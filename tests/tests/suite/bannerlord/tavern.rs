@@ -133,7 +133,8 @@ fn one_compliment_twenty_times_gains_less_than_five_different_kindnesses() {
 #[test]
 fn nobody_courts_a_child_or_against_a_preference() {
     let events = evening(|key, seat| {
-        let charmer = person(key, &[("charm", 1.0), ("shy", -1.0), ("careful", -1.0), ("sensitive", 1.0)]);
+        let charmer =
+            person(key, &[("charm", 1.0), ("shy", -1.0), ("careful", -1.0), ("sensitive", 1.0)]);
         match seat {
             0 => charmer.with("adult", false),
             1 => charmer.with("preference", "no_one"),
