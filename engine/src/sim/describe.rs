@@ -70,12 +70,16 @@ impl State {
     }
 
     pub fn parties(&self, rules: &Rules, exchange: &Exchange) -> Option<Parties> {
+        // One that is broken off because its content is gone still has its names.
+        let orphaned = |symbol| self.orphans.get(symbol).map(|it| Arc::from(it.name.short()));
         Some(Parties {
             exchange: exchange.id,
             initiator: self.who(exchange.initiator)?,
             receiver: self.who(exchange.receiver)?,
-            interaction: rules.names.label(exchange.interaction).clone(),
-            intent: rules.intent_label(exchange.intent),
+            interaction: orphaned(exchange.interaction)
+                .unwrap_or_else(|| rules.names.label(exchange.interaction).clone()),
+            intent: orphaned(exchange.intent)
+                .unwrap_or_else(|| rules.intent_label(exchange.intent)),
             about: self.who(exchange.about),
         })
     }

@@ -93,7 +93,8 @@ impl Sim<'_> {
         }
     }
 
-    fn leave(&mut self, who: CharacterId) {
+    /// Takes someone out of their place, with no event but for a broken exchange.
+    pub fn leave(&mut self, who: CharacterId) {
         if let Some(exchange) = self.state.character(who).and_then(|character| character.exchange) {
             self.break_off(exchange, Breach::Left);
         }

@@ -29,7 +29,7 @@ impl State {
             return self.read(fact, cell);
         }
         let belief = self.character(believer).and_then(|character| character.beliefs.get(&cell));
-        self.unless_dead(fact.ty, belief.map_or(fact.default, |belief| belief.value))
+        self.as_read(fact, belief.map_or(fact.default, |belief| belief.value))
     }
 
     /// Nobody can be mistaken about what is their own, so such a belief is not kept.

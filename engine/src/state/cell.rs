@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CharacterId, PlaceId, State};
+use super::{CharacterId, PlaceId, State, Values};
 use crate::number::ONE;
 use crate::pack::{Scope, Type};
 use crate::rules::{Fact, Rules, Symbol};
@@ -90,13 +90,37 @@ pub(crate) struct Write {
 impl State {
     #[inline]
     pub fn read(&self, fact: &Fact, cell: Cell) -> i64 {
+        self.as_read(fact, self.stored(fact, cell))
+    }
+
+    /// As it was written, whatever has become of what it names.
+    #[inline]
+    pub fn stored(&self, fact: &Fact, cell: Cell) -> i64 {
         let stored = match cell.of {
             Of::World => self.globals.get(&cell.fact),
             Of::Character(id) => self.character(id).and_then(|it| it.values.get(&cell.fact)),
             Of::Pair(a, b) => self.character(a).and_then(|it| it.ties.get(&(cell.fact, b))),
             Of::Place(id) => self.place(id).and_then(|it| it.values.get(&cell.fact)),
         };
-        self.unless_dead(fact.ty, stored.copied().unwrap_or(fact.default))
+        stored.copied().unwrap_or(fact.default)
+    }
+
+    /// Every cell that holds a value. Orphaned facts of pairs are left out.
+    pub fn cells(&self, rules: &Rules) -> impl Iterator<Item = Cell> {
+        fn held(of: Of, values: &Values) -> impl Iterator<Item = Cell> {
+            values.keys().map(move |&fact| Cell { of, fact })
+        }
+        let of_places =
+            self.place_ids().zip(&self.places).flat_map(|(id, it)| held(id.into(), &it.values));
+        let of_characters = self.characters.iter().flat_map(move |(id, character)| {
+            let is_kept_here = move |&&(fact, other): &&(Symbol, CharacterId)| {
+                rules.fact(fact).is_some_and(|fact| fact.scope != Scope::Mutual || id < other)
+            };
+            let ties = character.ties.keys().filter(is_kept_here);
+            let ties = ties.map(move |&(fact, other)| Cell { of: Of::Pair(id, other), fact });
+            held(id.into(), &character.values).chain(ties)
+        });
+        held(Of::World, &self.globals).chain(of_places).chain(of_characters)
     }
 
     /// The value of a fact that each character has.
@@ -106,12 +130,18 @@ impl State {
 
     /// A value that names someone who has died is nobody.
     #[inline]
-    pub fn unless_dead(&self, ty: Type<Symbol>, raw: i64) -> i64 {
-        if ty == Type::Character && self.character(CharacterId::from_raw(raw)).is_none() {
+    pub fn as_read(&self, fact: &Fact, raw: i64) -> i64 {
+        if fact.ty == Type::Character && self.character(CharacterId::from_raw(raw)).is_none() {
             0
         } else {
-            raw
+            self.unless_orphaned(fact, raw)
         }
+    }
+
+    /// A value that names content which is not loaded is the default.
+    #[inline]
+    pub fn unless_orphaned(&self, fact: &Fact, raw: i64) -> i64 {
+        if self.orphans.include(fact.ty, raw) { fact.default } else { raw }
     }
 
     /// Whether values can be kept about these subjects.

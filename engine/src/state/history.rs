@@ -50,11 +50,16 @@ impl State {
         let (now, start) = (self.clock.now(), self.clock.start);
         let at_first = window.test.passes(fact.default);
         let until = window.nearest_ms.map_or(start, |nearest| now - nearest);
+        let watched_since = self.watched_since.get(&(cell.fact, window.test)).copied();
+        if watched_since.is_some_and(|since| until < since) {
+            return None;
+        }
         if until < start {
             return (at_first && after.is_none()).then_some(None);
         }
         let from = window.furthest_ms.map_or(start, |furthest| start.max(now - furthest));
         let from = after.map_or(from, |after| from.max(after.saturating_add(window.gap_ms)));
+        let from = watched_since.map_or(from, |since| from.max(since));
         let changes = self.histories.get(&(cell, window.test)).map_or(&[][..], Vec::as_slice);
         let begun = changes.partition_point(|(since, _)| *since <= from);
         if begun == 0 && at_first {

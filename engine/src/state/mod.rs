@@ -7,6 +7,8 @@ mod cell;
 mod character;
 mod exchange;
 mod history;
+mod index;
+mod orphans;
 mod place;
 mod roster;
 mod table;
@@ -14,7 +16,6 @@ mod texts;
 mod ties;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,8 @@ pub(crate) use self::cell::{Cell, Write};
 pub(crate) use self::character::{Character, Felt, Heard, Record};
 pub(crate) use self::exchange::{Exchange, Stage, Waiting};
 pub use self::exchange::{ExchangeId, Pacing};
+use self::index::Index;
+pub(crate) use self::orphans::{FactShape, Meaning, Orphans, Shape};
 pub(crate) use self::place::{Argument, Place, Rumor};
 pub use self::place::{PlaceId, RumorId};
 pub use self::roster::CharacterId;
@@ -51,6 +54,8 @@ pub(crate) struct State {
     pub expiries: BTreeMap<Cell, i64>,
     /// When each watched test changed, and whether it held from then on.
     pub histories: BTreeMap<(Cell, Test), Vec<(i64, bool)>>,
+    /// When a look-back that came with changed content began, or one that went with it had.
+    pub watched_since: BTreeMap<(Symbol, Test), i64>,
     /// What a game fact will be once the game has carried out the effects sent to it.
     pub promised: BTreeMap<Cell, i64>,
     pub texts: texts::Texts,
@@ -60,6 +65,7 @@ pub(crate) struct State {
     pub events: VecDeque<Event>,
     pub events_dropped: u64,
     pub host: Host,
+    pub orphans: Orphans,
     #[serde(skip)]
     pub index: Index,
 }
@@ -90,15 +96,6 @@ pub(crate) struct Host {
     pub grants_effects: bool,
 }
 
-/// Ways into the rest of the state, which follow from it.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Index {
-    pub characters: BTreeMap<Arc<str>, CharacterId>,
-    pub places: BTreeMap<Arc<str>, PlaceId>,
-    pub expiries: BTreeSet<(i64, Cell)>,
-    pub exchanges: BTreeMap<ExchangeId, PlaceId>,
-}
-
 impl State {
     pub fn new(seed: u64) -> Self {
         Self {
@@ -112,6 +109,7 @@ impl State {
             live: BTreeSet::new(),
             expiries: BTreeMap::new(),
             histories: BTreeMap::new(),
+            watched_since: BTreeMap::new(),
             promised: BTreeMap::new(),
             texts: Default::default(),
             scenes: BTreeSet::new(),
@@ -120,6 +118,7 @@ impl State {
             events: VecDeque::new(),
             events_dropped: 0,
             host: Host::default(),
+            orphans: Orphans::default(),
             index: Index::default(),
         }
     }

@@ -1,6 +1,6 @@
 //! Characters by generational id, so that the id of someone who died never comes to mean another.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +66,24 @@ impl Roster {
 
     pub fn iter(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
         self.entries.iter().filter_map(|(id, character)| Some((*id, character.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (CharacterId, &mut Character)> {
+        self.entries.iter_mut().filter_map(|(id, character)| Some((*id, character.as_mut()?)))
+    }
+
+    /// Whether each id leads to its own entry, and each free one to an empty entry of its own.
+    pub fn is_sound(&self) -> bool {
+        let fits_a_lane = |id: &CharacterId| id.0 >> INDEX_BITS <= LAST_GENERATION;
+        let follows_the_dead = |next: &CharacterId| {
+            let entry = self.entries.get(next.index());
+            entry.is_some_and(|(id, it)| it.is_none() && id.0 + (1 << INDEX_BITS) == next.0)
+        };
+        self.entries.iter().enumerate().all(|(at, (id, _))| id.index() == at && fits_a_lane(id))
+            && self.free.iter().all(|next| fits_a_lane(next) && follows_the_dead(next))
+            && BTreeSet::from_iter(&self.free).len() == self.free.len()
+            && self.alive == self.iter().count()
+            && self.alive <= MAX_CHARACTERS
     }
 
     /// How many more it can take.

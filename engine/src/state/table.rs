@@ -99,7 +99,7 @@ impl State {
             });
             for (fact, second, value) in own.chain(ties) {
                 if let Some(fact) = rules.fact(fact) {
-                    table.set(fact, character.seat, second, value);
+                    table.set(fact, character.seat, second, self.unless_orphaned(fact, value));
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::State;
+use super::{Shape, State};
 use crate::rules::{Rules, text_id};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -57,11 +57,18 @@ impl State {
             let rolls = place.exchanges.iter().flat_map(|exchange| &exchange.rolls);
             place.values.values().chain(rumors.chain(rolls).map(|argument| &argument.raw))
         });
+        let orphaned = self.orphans.rumors.iter().flat_map(|(_, rumor)| rumor.arguments.iter());
+        let defaults = self.orphans.meanings.iter().filter_map(|meaning| match &meaning.shape {
+            Shape::Fact(fact) => Some(&fact.default),
+            _ => None,
+        });
         self.globals
             .values()
             .chain(self.promised.values())
             .chain(of_characters)
             .chain(of_places)
+            .chain(orphaned.map(|argument| &argument.raw))
+            .chain(defaults)
             .copied()
     }
 }
