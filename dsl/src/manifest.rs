@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 use toml::Spanned;
+use unic_langid::LanguageIdentifier;
 
 use crate::{Diagnostic, Extent, SourceFile};
 
@@ -41,7 +42,7 @@ struct Written {
 struct Header {
     name: Spanned<String>,
     version: Option<Spanned<String>>,
-    language: Option<String>,
+    language: Option<Spanned<String>>,
     #[serde(rename = "description")]
     _description: Option<String>,
     #[serde(rename = "authors")]
@@ -68,7 +69,9 @@ impl Manifest {
         let (file, error) = SourceFile::decode(location, MANIFEST, bytes);
         error.map_or(Ok(()), Err)?;
         let refuse = |extent: std::ops::Range<usize>, message: &str, help: &str| {
-            Diagnostic::error("manifest", message.trim()).at(&file, extent.into()).help(help)
+            Box::new(
+                Diagnostic::error("manifest", message.trim()).at(&file, extent.into()).help(help),
+            )
         };
         let Written { pack, dependencies, lints } =
             toml::from_str(file.text()).map_err(|error| {
@@ -87,11 +90,17 @@ impl Manifest {
             let help = "a version has three numbers, as in `0.1.0`";
             version.get_ref().parse().map_err(|_| refuse(version.span(), &message, help))
         })?;
+        let language = pack.language.map_or(Ok("en".into()), |language| {
+            let message = format!("`{language}` is not a language");
+            let parsed = language.get_ref().parse::<LanguageIdentifier>();
+            let refusal = |_| refuse(language.span(), &message, "write it as `en` or `pt-BR`");
+            parsed.map(|language| language.to_string()).map_err(refusal)
+        })?;
         let mut manifest = Self {
             file: file.clone(),
             name: name.clone(),
             version,
-            language: pack.language.unwrap_or_else(|| "en".into()),
+            language,
             dependencies: Vec::new(),
             origins: Vec::new(),
             allowed: lints

@@ -191,6 +191,7 @@ pub enum EmotionPart {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly every part is a rule")]
 pub enum SettingPart {
     Ignore(Vec<Name>),
     Rule { setting: Word, operator: WriteOperator, value: Expression, when: Option<Expression> },

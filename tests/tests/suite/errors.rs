@@ -235,6 +235,7 @@ fn faulty_manifests_say_where() {
     };
     let manifests = [
         "name = \"a\"",
+        "[pack]\nname = \"a\"\nlanguage = \"en.\"",
         "[pack]\nname = “a”",
         "[pack]\nname = \"my pack\"",
         "[pack]\nname = \"a\"\nversion = \"1.0\"",
