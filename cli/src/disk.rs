@@ -89,7 +89,7 @@ pub fn folder(root: &Path) -> Result<Sources, String> {
 }
 
 /// A file's bytes, up to one more than `limit`.
-fn contents(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+pub fn contents(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     if !path.metadata().map_err(|cause| about(path, cause))?.is_file() {
         return Err(about(path, "this is not a plain file"));

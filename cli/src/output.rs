@@ -82,3 +82,30 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result {
     };
     write().map_err(|cause| Failure::Data(format!("cannot write `{}`: {cause}", path.display())))
 }
+
+/// Makes a folder of files whole or not at all. Only an empty folder may be there already.
+pub fn write_folder(path: &Path, files: &[(String, String)]) -> Result {
+    if path.symlink_metadata().is_ok() && !path.read_dir().is_ok_and(|mut it| it.next().is_none()) {
+        return Err(Failure::file(path, "this exists already; name a new folder"));
+    }
+    let write = || -> io::Result<()> {
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let parent = target.parent().unwrap_or(&target);
+        std::fs::create_dir_all(parent)?;
+        let scratch = tempfile::tempdir_in(parent)?;
+        let draft = scratch.path().join("draft");
+        for (inner, text) in files {
+            let file = draft.join(inner);
+            std::fs::create_dir_all(file.parent().unwrap_or(&draft))?;
+            std::fs::write(file, text)?;
+        }
+        if !target.exists() {
+            return std::fs::rename(draft, target);
+        }
+        // A shell may stand in the empty folder, so it is filled and not replaced.
+        draft.read_dir()?.try_for_each(|it| {
+            it.and_then(|it| std::fs::rename(it.path(), target.join(it.file_name())))
+        })
+    };
+    write().map_err(|cause| Failure::Data(format!("cannot write `{}`: {cause}", path.display())))
+}

@@ -14,6 +14,7 @@ mod check;
 mod compile;
 mod diagnostic;
 mod gather;
+pub mod import;
 mod lint;
 mod manifest;
 mod operands;

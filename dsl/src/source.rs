@@ -70,13 +70,22 @@ impl SourceFile {
     /// Reads UTF-8, or what a byte-order mark announces. Along with an error comes as much of the
     /// file as can be trusted.
     pub fn decode(location: &str, path: &str, bytes: &[u8]) -> (Arc<Self>, Option<Diagnostic>) {
+        Self::decode_up_to(MAX_FILE_SIZE, location, path, bytes)
+    }
+
+    pub(crate) fn decode_up_to(
+        limit: usize,
+        location: &str,
+        path: &str,
+        bytes: &[u8],
+    ) -> (Arc<Self>, Option<Diagnostic>) {
         let unread = |code, message: String, help: &str| {
             let file = Arc::new(Self::new(location, path, ""));
             let error = Diagnostic::error(code, message).at(&file, Extent::default()).help(help);
             (file, Some(error))
         };
-        if bytes.len() > MAX_FILE_SIZE {
-            let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+        if bytes.len() > limit {
+            let message = format!("this file is larger than {} MiB", limit >> 20);
             return unread("too-large", message, "split it into several");
         }
         let help = "save the file as UTF-8";

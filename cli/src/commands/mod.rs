@@ -3,6 +3,7 @@
 mod appraise;
 mod bench;
 mod build;
+mod import;
 mod lint;
 mod run;
 mod scores;
@@ -26,6 +27,9 @@ pub enum Command {
     Appraise(appraise::Args),
     /// Time a pass over every pair, a decision and a tick
     Bench(bench::Args),
+    /// Turn the files of another tool into a pack
+    #[command(subcommand)]
+    Import(import::Args),
 }
 
 impl Command {
@@ -38,6 +42,7 @@ impl Command {
             Self::Sim(args) => args.run(),
             Self::Appraise(args) => args.run(),
             Self::Bench(args) => args.run(),
+            Self::Import(args) => args.run(),
         }
     }
 }
