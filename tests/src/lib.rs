@@ -2,4 +2,6 @@
 
 pub mod checking;
 pub mod generate;
+pub mod hostile;
 pub mod reference;
+pub mod scenario;

@@ -4,6 +4,7 @@ mod appraise;
 mod bench;
 mod build;
 mod import;
+mod inspect;
 mod lint;
 mod run;
 mod scores;
@@ -25,6 +26,8 @@ pub enum Command {
     Sim(sim::Args),
     /// Show how an appraisal becomes an emotion
     Appraise(appraise::Args),
+    /// Print a save as JSON
+    Inspect(inspect::Args),
     /// Time a pass over every pair, a decision and a tick
     Bench(bench::Args),
     /// Turn the files of another tool into a pack
@@ -41,6 +44,7 @@ impl Command {
             Self::Scores(args) => args.run(),
             Self::Sim(args) => args.run(),
             Self::Appraise(args) => args.run(),
+            Self::Inspect(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Import(args) => args.run(),
         }

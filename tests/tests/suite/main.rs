@@ -5,5 +5,7 @@ mod compiling;
 mod errors;
 mod lint_soundness;
 mod lints;
+mod mods;
 mod planted_mistakes;
+mod saves;
 mod sources;
