@@ -50,16 +50,19 @@ impl World {
         bytes: &[u8],
     ) -> Result<(Self, LoadReport), FormatError> {
         let Save { content, state } = Save::open(bytes)?;
-        Ok(refit::adopt(rules.into(), content, state))
+        let mut world = Self::from_state(rules.into(), state);
+        let report = refit::refit(&mut world.sim(), content);
+        Ok((world, report))
     }
 
     /// Swaps in other rules, as saving and then loading under them would. Ids stay valid.
     pub fn reload(&mut self, rules: impl Into<Arc<Rules>>) -> LoadReport {
         let content = Content::of(&self.rules, &self.state);
         let state = std::mem::replace(&mut self.state, State::new(0));
-        let (world, report) = refit::adopt(rules.into(), content, state);
-        *self = world;
-        report
+        let notebook = std::mem::take(&mut self.notebook);
+        *self = Self::from_state(rules.into(), state);
+        self.notebook = notebook;
+        refit::refit(&mut self.sim(), content)
     }
 
     /// What a save holds, by name, for people to read. It needs no packs.

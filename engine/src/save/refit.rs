@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 use std::mem::take;
-use std::sync::Arc;
 
 use super::dictionary::{Content, Dictionary, parameters};
 use super::look_backs;
 use super::renumber::Renumbering;
 use super::report::{LoadReport, NoteKind, Tally};
 use super::values::Arrears;
-use crate::World;
 use crate::event::Breach;
 use crate::limits::MAX_KEPT;
 use crate::pack::Name;
@@ -18,30 +16,28 @@ use crate::sim::Sim;
 use crate::state::{Argument, Exchange, Of, Rumor, Stage, State, Waiting};
 
 /// Under the rules that `content` describes, every step here leaves the state as it is.
-pub(super) fn adopt(rules: Arc<Rules>, content: Content, mut state: State) -> (World, LoadReport) {
+pub(super) fn refit(sim: &mut Sim<'_>, content: Content) -> LoadReport {
     let Content { meanings, watched, mut texts, .. } = content;
-    let mut tally = Tally::default();
+    let (rules, state, mut tally) = (sim.rules, &mut *sim.state, Tally::default());
     texts.retain(|id, _| !rules.texts.contains_key(id));
     state.texts.by_id.append(&mut texts);
-    look_backs::enlist(&mut state, watched);
+    look_backs::enlist(state, watched);
 
-    let old = Dictionary::new(meanings, &mut state);
-    let renumbering = Renumbering::new(&rules, &old);
-    let arrears = Arrears::assess(&renumbering, &mut state, &mut tally);
-    renumbering.apply(&mut state, &mut tally);
-    sort_out_rumors(&mut state, &rules, &mut tally);
-    keep_promises(&mut state, &rules);
+    let old = Dictionary::new(meanings, state);
+    let renumbering = Renumbering::new(rules, &old);
+    let arrears = Arrears::assess(&renumbering, state, &mut tally);
+    renumbering.apply(state, &mut tally);
+    sort_out_rumors(state, rules, &mut tally);
+    keep_promises(state, rules);
     state.rebuild_indexes();
     // What ran out while it was orphaned. What runs out just now is the next tick's, as ever.
-    state.expire(&rules, state.clock.now() - 1);
-    look_backs::refit(&mut state, &rules, &arrears.old_defaults, &mut tally);
+    state.expire(rules, state.clock.now() - 1);
+    look_backs::refit(state, rules, &arrears.old_defaults, &mut tally);
 
-    let mut world = World::from_state(rules, state);
-    let mut sim = world.sim();
-    break_off_misfits(&mut sim, &mut tally);
-    turn_out_surplus(&mut sim, &mut tally);
-    arrears.settle(&mut sim, &mut tally);
-    (world, tally.into_report())
+    break_off_misfits(sim, &mut tally);
+    turn_out_surplus(sim, &mut tally);
+    arrears.settle(sim, &mut tally);
+    tally.into_report()
 }
 
 fn name<'a>(state: &'a State, rules: &'a Rules, symbol: Symbol) -> &'a Name {

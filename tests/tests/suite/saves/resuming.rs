@@ -95,3 +95,14 @@ fn the_dead_stay_dead_and_leave_no_trace_across_saves() {
         assert!(world.who(cass).is_err());
     });
 }
+
+#[test]
+fn a_reload_keeps_explanations() {
+    let mut world = World::new(link(&packs_of(&manual_sources())), 0);
+    world.add_scene("inn").unwrap();
+    world.keep_explanations(1);
+    let [ansel, cass] = ["ansel", "cass"].map(|key| world.find(key).unwrap());
+    let exchange = world.start_exchange(Proposal::new(ansel, cass, "greet")).unwrap();
+    world.reload(world.rules().clone());
+    assert!(world.explanation(exchange).is_some());
+}
