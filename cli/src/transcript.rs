@@ -143,9 +143,10 @@ pub fn spaced(name: &str) -> String {
 }
 
 fn title(parties: &Parties) -> String {
-    let Parties { initiator, receiver, interaction, intent, about, .. } = parties;
+    let Parties { exchange: ExchangeId(number), initiator, receiver, interaction, intent, about } =
+        parties;
     let about = about.as_ref().map(|about| format!(", about {about}")).unwrap_or_default();
-    format!("{initiator} to {receiver}: {}{about} ({intent} intent)", spaced(interaction))
+    format!("{initiator} to {receiver}: {}{about} ({intent} intent) #{number}", spaced(interaction))
 }
 
 /// An outcome, with what it did to feelings, relations and statuses.

@@ -29,6 +29,7 @@ pub struct Unit {
     pub occurrences: Vec<Occurrence>,
     /// Names that its faulty declarations may have declared.
     pub(crate) unreadable: FxHashSet<String>,
+    pub(crate) appendix: crate::testing::Appendix,
     /// The facts that it reads, other than to add to them.
     pub(crate) reads: FxHashSet<SymbolId>,
     pub(crate) marks: Vec<Mark>,
@@ -44,6 +45,7 @@ impl Unit {
             symbols: Symbols::default(),
             occurrences: Vec::new(),
             unreadable: FxHashSet::default(),
+            appendix: Default::default(),
             reads: FxHashSet::default(),
             marks: Vec::new(),
         }

@@ -23,6 +23,7 @@ mod source;
 mod suggest;
 pub mod symbols;
 pub mod syntax;
+pub mod testing;
 
 pub use self::check::{Checked, Unit, check, check_all, compile};
 pub use self::compile::{FUNCTIONS, PROPERTIES, RESERVED};

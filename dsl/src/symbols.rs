@@ -119,6 +119,11 @@ impl Symbols {
         SymbolId(self.list.len() - 1)
     }
 
+    /// Forgets the latest symbols, all of which must be hidden.
+    pub(crate) fn drop_hidden_from(&mut self, count: usize) {
+        self.list.truncate(count);
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
         self.list.iter().enumerate().map(|(index, symbol)| (SymbolId(index), symbol))
     }

@@ -45,6 +45,16 @@ pub enum Value {
 }
 
 impl Value {
+    /// As it stands in a rule: characters and places by their ids.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Nothing => "nobody".into(),
+            Self::Character(who) => who.key.to_string(),
+            Self::Place(place) => place.key.to_string(),
+            value => value.to_string(),
+        }
+    }
+
     pub fn as_number(&self) -> Option<Number> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }

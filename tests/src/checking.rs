@@ -45,12 +45,15 @@ pub fn shipped_sources(name: &str) -> Sources {
     Sources::new(name, cif_content::files(name).expect("the pack is shipped"))
 }
 
-/// A pack in `tests/packs` that has no folders of its own.
+/// A pack in `tests/packs`, without what is in folders of its own.
 pub fn example_sources(name: &str) -> Sources {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("packs").join(name);
-    let files = folder.read_dir().unwrap().map(Result::unwrap).map(|entry| {
-        (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
-    });
+    let files =
+        folder.read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file()).map(
+            |entry| {
+                (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
+            },
+        );
     Sources::new(name, files)
 }
 

@@ -3,12 +3,15 @@
 mod appraise;
 mod bench;
 mod build;
+mod completions;
+mod explain;
 mod import;
 mod inspect;
 mod lint;
 mod run;
 mod scores;
 mod sim;
+mod test;
 
 use crate::failure::Result;
 
@@ -18,6 +21,10 @@ pub enum Command {
     Run(run::Args),
     /// Check packs for mistakes
     Lint(lint::Args),
+    /// Show why a character did one thing, and not another
+    Explain(explain::Args),
+    /// Run the `test` blocks of packs
+    Test(test::Args),
     /// Compile packs into one file that a game can load
     Build(build::Args),
     /// Print every influence for every pair of characters
@@ -33,12 +40,17 @@ pub enum Command {
     /// Turn the files of another tool into a pack
     #[command(subcommand)]
     Import(import::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result {
         match self {
             Self::Lint(args) => args.run(),
+            Self::Explain(args) => args.run(),
+            Self::Test(args) => args.run(),
+            Self::Completions(args) => args.run(),
             Self::Build(args) => args.run(),
             Self::Run(args) => args.run(),
             Self::Scores(args) => args.run(),

@@ -88,6 +88,8 @@ pub(super) struct Context {
     /// In a scene: its characters and places, and the place that `here` is.
     pub ids: FxHashMap<String, (Ty, Referent)>,
     pub place: Option<String>,
+    /// In a test: the values that it keeps from step to step.
+    pub kept: FxHashMap<String, (Option<super::expression::Value>, Option<Referent>)>,
 }
 
 /// Gathers results after all have been tried, so that each reports its own faults.

@@ -64,7 +64,7 @@ impl Item<'_> {
             (Rumor, _) => Space::Rumor,
             (Culture, _) => Space::Culture,
             (Goal, _) => Space::Goal,
-            (Scene, _) => Space::Scene,
+            (Scene | Test, _) => Space::Scene,
         })
     }
 }
@@ -73,7 +73,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn list_items(&mut self) {
         for (index, file) in self.files.iter().enumerate() {
             self.context.file = index;
-            file.declarations.iter().for_each(|declaration| self.list(declaration, None));
+            let listed = file.declarations.iter().filter(|it| it.keyword != Keyword::Test);
+            listed.for_each(|declaration| self.list(declaration, None));
         }
     }
 

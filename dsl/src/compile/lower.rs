@@ -167,6 +167,7 @@ impl<'a> Compiler<'a> {
                 pack::Body::Scene(self.scene(item, symbol, (*is_default, title), parts)?)
             }
             Body::Settings(parts) => self.settings(parts)?,
+            Body::Test(_) => return None,
         })
     }
 

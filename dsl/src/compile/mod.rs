@@ -25,6 +25,7 @@ mod scene;
 mod search;
 mod settings;
 mod summary;
+mod tests;
 mod world;
 
 use cif_engine::Pack;
@@ -96,13 +97,13 @@ pub(crate) fn compile(
     let mut compiler = Compiler { pack_name: &manifest.name, files: &files, ..Compiler::default() };
     compiler.unreadable.extend(files.iter().flat_map(|file| &file.unread_names).cloned());
     visible.iter().for_each(|unit| compiler.import(unit));
-    let declarations = stacker::maybe_grow(RED_ZONE, STACK, || {
+    let (declarations, appendix) = stacker::maybe_grow(RED_ZONE, STACK, || {
         compiler.list_items();
         compiler.declare_names();
         compiler.declare_shapes();
         compiler.lower_items();
         compiler.check_labels();
-        compiler.sound_declarations()
+        (compiler.sound_declarations(), compiler.compile_tests())
     });
     let Compiler { symbols, mut occurrences, unreadable, reads, marks, diagnostics, .. } = compiler;
     let pack = Pack {
@@ -127,6 +128,7 @@ pub(crate) fn compile(
             unreadable,
             reads,
             marks,
+            appendix,
             ..Unit::compiled(pack)
         },
         diagnostics,

@@ -47,6 +47,12 @@ impl Compiler<'_> {
             referent.into_iter().for_each(|referent| self.note(name.extent, referent, false));
             return Some((self.role(Role::Local(number as u8)), ty?));
         }
+        if let Some(&(value, referent)) = plain.and_then(|name| self.context.kept.get(name))
+            && (value.map(|(_, ty)| ty) == hint || !self.knows(name, listed))
+        {
+            referent.into_iter().for_each(|referent| self.note(name.extent, referent, false));
+            return value;
+        }
         if let Some(&(ty, referent)) = plain.and_then(|id| self.context.ids.get(id))
             && hint.is_none_or(|hint| hint == ty || !self.knows(name, listed))
         {

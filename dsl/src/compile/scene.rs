@@ -92,7 +92,12 @@ impl Compiler<'_> {
     }
 
     /// Brings into scope the characters and places of a scene and of all that it includes.
-    fn gather_ids(&mut self, item: &Item<'_>, symbol: SymbolId, parts: &Parts) -> Option<()> {
+    pub(super) fn gather_ids(
+        &mut self,
+        item: &Item<'_>,
+        symbol: SymbolId,
+        parts: &Parts,
+    ) -> Option<()> {
         let (mut scenes, mut clashes, mut is_circular) =
             (IndexSet::from([symbol]), IndexSet::new(), false);
         for index in 0.. {

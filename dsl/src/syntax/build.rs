@@ -91,6 +91,7 @@ fn body(rule: Rule, mut parts: Parts<'_>) -> Body {
         Rule::goal => Body::Goal(parts.map(Node::parts).map(goal_part).collect()),
         Rule::emotion => Body::Emotion(parts.map(Node::parts).map(emotion_part).collect()),
         Rule::settings => Body::Settings(placed(parts, setting_part)),
+        Rule::test => Body::Test(Box::new(super::test::test(parts))),
         _ => Body::None,
     }
 }
@@ -251,7 +252,7 @@ fn setting_part(node: Node<'_>) -> SettingPart {
     }
 }
 
-fn scene_parts(node: Node<'_>) -> Vec<(ScenePart, Extent)> {
+pub(super) fn scene_parts(node: Node<'_>) -> Vec<(ScenePart, Extent)> {
     placed(node.parts(), scene_part)
 }
 

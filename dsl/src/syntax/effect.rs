@@ -89,7 +89,7 @@ pub(super) fn effects(node: Node<'_>) -> Vec<Effect> {
     node.parts().map(effect).collect()
 }
 
-fn effect(node: Node<'_>) -> Effect {
+pub(super) fn effect(node: Node<'_>) -> Effect {
     let (extent, mut parts) = (node.extent(), node.parts());
     Effect { action: action(parts.one()), when: parts.next().map(inner), extent }
 }

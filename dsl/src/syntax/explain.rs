@@ -238,7 +238,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
     use Rule::*;
     Some(match rule {
         end => "the end of the line",
-        open | clauses | effects | scene_parts | lines => "`{`",
+        open | steps | clauses | effects | scene_parts | lines => "`{`",
         close => "`}`",
         open_paren => "`(`",
         close_paren => "`)`",
@@ -275,6 +275,12 @@ fn describe(rule: Rule) -> Option<&'static str> {
         appraisal_part => "a part of an appraisal",
         scene_part => "a part of a scene",
         setting => "a setting",
+        step => "a step of a test",
+        with => "`with`",
+        percent => "`%`",
+        of_seeds => "`of seeds`",
+        detail => "`about`, `intent`, `outcome` or `heard by`",
+        verb => "a word such as `does` or `considers`",
         _ => return None,
     })
 }

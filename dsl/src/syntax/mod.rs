@@ -7,6 +7,7 @@ mod expression;
 mod layout;
 pub(crate) mod literal;
 mod node;
+mod test;
 mod tree;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use self::grammar::{Grammar, Rule};
 use self::layout::{Layout, MODIFIERS, first_word, is_letter};
 use self::node::Parts;
 pub use self::node::{Name, Word};
+pub use self::test::{Claim, Clock, Forced, Step, Test, Verb};
 pub use self::tree::*;
 use crate::{Extent, SourceFile};
 

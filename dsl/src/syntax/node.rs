@@ -131,5 +131,5 @@ fn is_punctuation(rule: Rule) -> bool {
     use Rule::*;
     matches!(rule, EOI | end | open | close | open_paren | close_paren | close_tag | close_insert)
         || matches!(rule, colon | equals | dots | then | otherwise | and | ago | from | to | by)
-        || rule == the_rumor
+        || matches!(rule, the_rumor | with | percent | of_seeds)
 }

@@ -46,6 +46,7 @@ pub enum Keyword {
     Emotion,
     Scene,
     Settings,
+    Test,
 }
 
 #[derive(Debug, Clone)]
@@ -85,6 +86,7 @@ pub enum Body {
         parts: Vec<(ScenePart, Extent)>,
     },
     Settings(Vec<(SettingPart, Extent)>),
+    Test(Box<super::Test>),
 }
 
 #[derive(Debug, Clone)]

@@ -11,7 +11,7 @@ use crate::pack::Space;
 use crate::rules::{Interaction, Symbol};
 use crate::sim::{Plan, Sim, ranked};
 use crate::state::{CharacterId, Exchange, RumorId};
-use crate::{Error, Number, World};
+use crate::{Error, Number, Proposal, World};
 
 impl World {
     /// What `me` could start with `you` now, and why. With no intent given, it takes the likeliest.
@@ -28,13 +28,8 @@ impl World {
         let (mut candidates, mut ruled_out) = (Vec::new(), Vec::new());
         for interaction in rules.interactions.values() {
             match sim.plans(me, you, interaction, intent).first() {
-                Some(&plan) => {
-                    candidates.extend(sim.candidate(plan, 0).map(|candidate| Candidate {
-                        response: Some(sim.response(&sim.draft(plan), interaction)),
-                        ..candidate
-                    }))
-                }
-                None => ruled_out.push(sim.rule_out(me, you, interaction, intent)),
+                Some(&plan) => candidates.extend(sim.foresee(plan, interaction)),
+                None => ruled_out.push(sim.rule_out(me, you, interaction, intent, None)),
             }
         }
         candidates.sort_by_key(|candidate| Reverse(candidate.breakdown.score));
@@ -46,6 +41,25 @@ impl World {
             candidates,
             ruled_out,
         })
+    }
+
+    /// The exchange that [`Self::start_exchange`] would start, or why it would not.
+    pub fn explain_proposal(
+        &mut self,
+        proposal: Proposal<'_>,
+    ) -> Result<Result<Candidate, RuledOut>, Error> {
+        let Proposal { initiator, receiver, interaction: name, about, .. } = proposal;
+        self.check_together(initiator, receiver)?;
+        let (rules, intent) = (self.rules.clone(), self.find_intent(proposal.intent)?);
+        let interaction = rules.interactions.get(&rules.names.find(Space::Interaction, name)?);
+        let interaction = interaction.ok_or_else(|| Error::NotOffered(name.into()))?;
+        let candidate = match self.best_plan(&proposal) {
+            Err(Error::NotOffered(_)) => None,
+            plan => self.sim().foresee(plan?, interaction),
+        };
+        let intent = intent.or(rules.intent_symbols().next()).unwrap_or_default();
+        Ok(candidate
+            .ok_or_else(|| self.sim().rule_out(initiator, receiver, interaction, intent, about)))
     }
 
     /// The shares of what [`Self::influence`] gives. Either party may be left out.
@@ -82,6 +96,12 @@ impl Sim<'_> {
         })
     }
 
+    /// With the answer that it would get now.
+    fn foresee(&mut self, plan: Plan, interaction: &Interaction) -> Option<Candidate> {
+        let response = Some(self.response(&self.draft(plan), interaction));
+        Some(Candidate { response, ..self.candidate(plan, 0)? })
+    }
+
     pub(super) fn response(&mut self, exchange: &Exchange, interaction: &Interaction) -> Response {
         let (answer, situation) =
             (self.respond(exchange, interaction), self.seen_by(exchange, exchange.receiver));
@@ -101,6 +121,7 @@ impl Sim<'_> {
         receiver: CharacterId,
         interaction: &Interaction,
         intent: Symbol,
+        about: Option<CharacterId>,
     ) -> RuledOut {
         let situation =
             Situation::between(self.state, initiator, receiver).with(Slot::INTENT, intent.raw());
@@ -108,7 +129,9 @@ impl Sim<'_> {
         let mut session = self.evaluator.open(self.rules, self.state, &situation);
         let choices = [(Slot::ABOUT, &interaction.about), (Slot::RUMOR, &interaction.rumor)];
         let [about, rumor] = choices.map(|(slot, choice)| {
-            let best = ranked(&mut session, slot, choice.as_ref(), local).first().copied();
+            let best = ranked(&mut session, slot, choice.as_ref(), local)
+                .into_iter()
+                .find(|&raw| slot != Slot::ABOUT || about.is_none_or(|wanted| wanted.raw() == raw));
             session.bind(slot, best.unwrap_or(0));
             best
         });

@@ -115,7 +115,7 @@ impl Sim<'_> {
             explanation.passed_over.extend(is_shown.then(|| self.candidate(other, seed)).flatten());
         }
         for closed in self.rules.interactions.values().filter(|it| !open.contains(&it.symbol)) {
-            explanation.ruled_out.push(self.rule_out(initiator, receiver, closed, intent));
+            explanation.ruled_out.push(self.rule_out(initiator, receiver, closed, intent, None));
         }
         let chances = self.intent_chances(initiator, receiver);
         explanation.intents = self.label_chances(chances);

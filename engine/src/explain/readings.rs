@@ -152,18 +152,8 @@ impl Explainer<'_> {
     fn written(&self, ty: Type<Symbol>, raw: i64) -> String {
         match self.state.describe(self.rules, ty, raw) {
             Value::Nothing if ty == Type::Place => "nowhere".into(),
-            value => written(&value),
+            value => value.written(),
         }
-    }
-}
-
-/// A value as it stands in a rule: characters and places by their ids.
-pub(super) fn written(value: &Value) -> String {
-    match value {
-        Value::Nothing => "nobody".into(),
-        Value::Character(who) => who.key.to_string(),
-        Value::Place(place) => place.key.to_string(),
-        value => value.to_string(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::readings::{time, written};
+use super::readings::time;
 use super::{
     Breakdown, Candidate, Ending, ExchangeExplanation, Grounds, InfluenceExplanation, IntentChance,
     Matches, Obstacle, PairExplanation, Response, RuledOut, Share,
@@ -14,15 +14,15 @@ use crate::{Number, Outcome, Value, Who};
 pub struct Detail<'a> {
     /// How many candidates, from the best, have their shares listed.
     pub top: usize,
-    /// An interaction whose shares are listed wherever it ranks.
+    /// An interaction whose shares, or the grounds of whose obstacles, are listed wherever it ranks.
     pub interaction: Option<&'a str>,
-    /// Whether clauses that add nothing are listed too.
-    pub idle_clauses: bool,
+    /// Whether to list the clauses that add nothing, and the grounds of every obstacle.
+    pub everything: bool,
 }
 
 impl Default for Detail<'_> {
     fn default() -> Self {
-        Self { top: 1, interaction: None, idle_clauses: false }
+        Self { top: 1, interaction: None, everything: false }
     }
 }
 
@@ -65,9 +65,17 @@ impl InfluenceExplanation {
     }
 }
 
+impl Candidate {
+    pub fn text(&self, detail: Detail<'_>) -> String {
+        Page::write(detail, |page| page.candidate("", self, true))
+    }
+}
+
 impl RuledOut {
     pub fn text(&self, detail: Detail<'_>) -> String {
-        Page::write(detail, |page| page.obstacles(&self.obstacles))
+        Page::write(detail, |page| {
+            page.obstacles(&format!("{} ", self.interaction), &self.obstacles, true)
+        })
     }
 }
 
@@ -115,25 +123,26 @@ impl<'a> Page<'a> {
     fn ranking<'c>(&mut self, candidates: impl Iterator<Item = &'c Candidate>) {
         let mut follows_shares = true;
         for (index, candidate) in candidates.enumerate() {
-            let Candidate { interaction, receiver, about, rumor, breakdown, .. } = candidate;
             let has_shares =
-                index < self.detail.top || self.detail.interaction == Some(interaction);
+                index < self.detail.top || self.detail.interaction == Some(&candidate.interaction);
             if std::mem::replace(&mut follows_shares, has_shares) || has_shares {
                 self.line("");
             }
-            let about = about.as_ref().map(|about| format!(" about {about}")).unwrap_or_default();
-            let rumor = rumor.as_ref().map(|it| format!(" (\"{}\")", it.text)).unwrap_or_default();
-            self.line(format_args!(
-                "{}. {interaction} with {receiver}{about}{rumor} scores {}",
-                index + 1,
-                breakdown.score,
-            ));
-            if has_shares {
-                self.indented(3, |page| {
-                    page.shares(breakdown);
-                    candidate.response.iter().for_each(|it| page.response(it, receiver));
-                });
-            }
+            self.candidate(&format!("{}. ", index + 1), candidate, has_shares);
+        }
+    }
+
+    fn candidate(&mut self, rank: &str, candidate: &Candidate, has_shares: bool) {
+        let Candidate { interaction, receiver, about, rumor, breakdown, response, .. } = candidate;
+        let about = about.as_ref().map(|about| format!(" about {about}")).unwrap_or_default();
+        let rumor = rumor.as_ref().map(|it| format!(" (\"{}\")", it.text)).unwrap_or_default();
+        let score = breakdown.score;
+        self.line(format_args!("{rank}{interaction} with {receiver}{about}{rumor} scores {score}"));
+        if has_shares {
+            self.indented(3, |page| {
+                page.shares(breakdown);
+                response.iter().for_each(|response| page.response(response, receiver));
+            });
         }
     }
 
@@ -153,7 +162,7 @@ impl<'a> Page<'a> {
     }
 
     fn shares(&mut self, breakdown: &Breakdown) {
-        let is_shown = |share: &&Share| self.detail.idle_clauses || share.amount != Number::ZERO;
+        let is_shown = |share: &&Share| self.detail.everything || share.amount != Number::ZERO;
         let shown: Vec<_> = breakdown.shares.iter().filter(is_shown).collect();
         let width = shown.iter().map(|share| signed(share.amount).len()).max().unwrap_or(0) + 2;
         for Share { amount, text, label, doc, location, matches, grounds, .. } in shown {
@@ -194,7 +203,7 @@ impl<'a> Page<'a> {
     fn influence(&mut self, explanation: &InfluenceExplanation) {
         let InfluenceExplanation { influence, me, you, breakdown } = explanation;
         let [me, you] =
-            [me, you].map(|who| written(&who.clone().map_or(Value::Nothing, Value::Character)));
+            [me, you].map(|who| who.clone().map_or(Value::Nothing, Value::Character).written());
         self.line(format_args!("{influence}({me}, {you}) = {}", breakdown.score));
         self.shares(breakdown);
     }
@@ -202,7 +211,7 @@ impl<'a> Page<'a> {
     fn matches(&mut self, matches: &Matches, with_amounts: bool) {
         for found in &matches.listed {
             let roles = matches.roles.iter().zip(&found.values);
-            let mut line = list(roles.map(|(role, value)| format!("{role} = {}", written(value))));
+            let mut line = list(roles.map(|(role, value)| format!("{role} = {}", value.written())));
             if with_amounts {
                 line = format!("{} for {line}", signed(found.amount));
             }
@@ -223,22 +232,27 @@ impl<'a> Page<'a> {
             self.line(format_args!("\nNot open with {receiver}:"));
         }
         for RuledOut { interaction, obstacles } in ruled_out {
+            let has_grounds =
+                self.detail.everything || self.detail.interaction == Some(interaction);
             self.indented(3, |page| {
-                page.line(interaction);
-                page.indented(2, |page| page.obstacles(obstacles));
+                page.obstacles(&format!("{interaction} "), obstacles, has_grounds)
             });
         }
     }
 
-    fn obstacles(&mut self, obstacles: &[Obstacle]) {
+    fn obstacles(&mut self, subject: &str, obstacles: &[Obstacle], has_grounds: bool) {
         for obstacle in obstacles {
             match obstacle {
                 Obstacle::Requirement { text, location, grounds } => {
-                    self.line(format_args!("requires {text}  ({location})"));
-                    self.indented(2, |page| page.grounds(grounds));
+                    self.line(format_args!("{subject}requires {text}  ({location})"));
+                    if has_grounds {
+                        self.indented(2, |page| page.grounds(grounds));
+                    }
                 }
-                Obstacle::NoThirdParty => self.line("nobody fits its `about`"),
-                Obstacle::NoRumor => self.line("no rumor here fits it"),
+                Obstacle::NoThirdParty => {
+                    self.line(format_args!("{subject}has nobody to be about"))
+                }
+                Obstacle::NoRumor => self.line(format_args!("{subject}has no rumor to pass on")),
             }
         }
     }
@@ -249,8 +263,8 @@ impl<'a> Page<'a> {
                 self.line(format_args!("\nIt ended {outcome}."));
                 for change in changes {
                     let (fact, subjects) =
-                        (&change.fact, list(change.subjects.iter().map(written)));
-                    let [from, to] = [&change.from, &change.to].map(written);
+                        (&change.fact, list(change.subjects.iter().map(Value::written)));
+                    let [from, to] = [&change.from, &change.to].map(Value::written);
                     self.line(match change.subjects.len() {
                         1 => format!("   {subjects}.{fact} went from {from} to {to}"),
                         _ => format!("   {fact}({subjects}) went from {from} to {to}"),
@@ -259,14 +273,14 @@ impl<'a> Page<'a> {
             }
             Ending::BrokenOff { reason, obstacles } => {
                 self.line(format_args!("\nIt was broken off: {reason}."));
-                self.indented(3, |page| page.obstacles(obstacles));
+                self.indented(3, |page| page.obstacles("it ", obstacles, true));
             }
         }
     }
 }
 
 fn readings(grounds: &Grounds) -> String {
-    list(grounds.readings.iter().map(|it| format!("{} = {}", it.text, written(&it.value))))
+    list(grounds.readings.iter().map(|it| format!("{} = {}", it.text, it.value.written())))
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {

@@ -224,7 +224,7 @@ impl World {
         name.map(|name| self.rules.names.find(Space::Intent, name)).transpose()
     }
 
-    fn best_plan(&mut self, proposal: &Proposal<'_>) -> Result<Plan, Error> {
+    pub(crate) fn best_plan(&mut self, proposal: &Proposal<'_>) -> Result<Plan, Error> {
         let Proposal { initiator, receiver, interaction: name, intent, about, rumor } = *proposal;
         about.map(|about| self.alive(about)).transpose()?;
         let (intent, mut sim) = (self.find_intent(intent)?, self.sim());

@@ -1,6 +1,7 @@
 //! The engine and the compiler, through their public interfaces.
 
 mod bannerlord;
+mod behaviour;
 mod compiling;
 mod errors;
 mod lint_soundness;
