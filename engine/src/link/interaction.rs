@@ -179,6 +179,7 @@ impl<'p> Linker<'p> {
         Ok(Choice {
             domain: search.steps.pop().map(|step| step.domain),
             when,
+            viable: when,
             best,
             by_receiver: false,
         })
@@ -193,7 +194,7 @@ impl<'p> Linker<'p> {
         };
         let (when, best) =
             (self.condition(teller, choice.when)?, self.setting_at(teller, Setting::RumorAppeal));
-        Ok(Choice { domain: None, when, best, by_receiver: choice.asked })
+        Ok(Choice { domain: None, when, viable: when, best, by_receiver: choice.asked })
     }
 
     fn split_requirements(&mut self, interaction: &mut Interaction) {
@@ -203,6 +204,15 @@ impl<'p> Linker<'p> {
         let mut early = graph.conjuncts(&interaction.allowed).to_vec();
         early.retain(|&part| !graph.slots(part).meets(Slots::from(Slot::ABOUT).with(Slot::RUMOR)));
         interaction.possible = graph.all(early);
+        for (slot, later, choice) in [
+            (Slot::ABOUT, Slot::RUMOR.into(), &mut interaction.about),
+            (Slot::RUMOR, Slots::NONE, &mut interaction.rumor),
+        ] {
+            let Some(choice) = choice else { continue };
+            let mut tests = graph.conjuncts(&interaction.allowed).to_vec();
+            tests.retain(|&part| graph.slots(part).meets(slot) && !graph.slots(part).meets(later));
+            choice.viable = graph.all(tests.into_iter().chain([choice.when]));
+        }
     }
 
     /// A clause for each goal that this interaction serves.

@@ -95,6 +95,8 @@ pub struct Choice {
     /// Where third parties are found. Rumors are those of the place.
     pub domain: Option<crate::graph::Domain>,
     pub when: NodeId,
+    /// `when`, and the requirements that this choice decides.
+    pub(crate) viable: NodeId,
     pub best: NodeId,
     /// Whether it is the receiver's to make.
     pub by_receiver: bool,

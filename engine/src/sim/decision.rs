@@ -173,10 +173,10 @@ impl Deliberation {
         self.ranks.resize(picks.len(), (i64::MIN, 0));
         for &candidate in &self.candidates {
             session.bind(slot, candidate);
-            if !session.holds_anywhere(choice.when) {
+            if !session.holds_anywhere(choice.viable) {
                 continue;
             }
-            session.values(choice.when, &mut self.tests);
+            session.values(choice.viable, &mut self.tests);
             session.values(choice.best, &mut self.scores);
             let luck = generator.random();
             for (lane, (pick, rank)) in picks.iter_mut().zip(&mut self.ranks).enumerate() {
