@@ -85,7 +85,7 @@ impl Run<'_> {
         let verdict = self.world.explain_proposal(proposal)?;
         if let Some(reasons) = &mut self.reasons {
             *reasons = match &verdict {
-                Ok(candidate) => candidate.text(Detail { everything: true, ..Detail::default() }),
+                Ok(candidate) => candidate.text(Detail::default()),
                 Err(ruled_out) => ruled_out.text(Detail::default()),
             };
         }
@@ -121,7 +121,7 @@ impl Run<'_> {
             if self.exchange.is_none() {
                 let Some(kept) = self.world.explanation(id).cloned() else { return Ok(()) };
                 if let Some(reasons) = &mut self.reasons {
-                    *reasons = kept.text(Detail { everything: true, ..Detail::default() });
+                    *reasons = kept.text(Detail::default());
                 }
                 let score = kept.chosen.response.map_or(0.0, |it| it.breakdown.score.to_f64());
                 return Ok(self.note(Aspect::Response, score)?);
