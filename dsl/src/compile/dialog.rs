@@ -1,6 +1,7 @@
 //! Lines and their text.
 
 use cif_engine::pack::{self, Case, Outcome, Part, Plural, Space, Tone, Type};
+use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use super::Compiler;
@@ -23,6 +24,20 @@ enum Tag {
     Intensity,
 }
 
+/// How many of a dialog's nested lines have each text.
+type Replies<'l> = FxHashMap<&'l str, usize>;
+
+fn count_replies(lines: &[Line]) -> Replies<'_> {
+    let (mut counts, mut pending) = (Replies::default(), Vec::from_iter(lines));
+    while let Some(line) = pending.pop() {
+        for reply in &line.replies {
+            *counts.entry(&reply.text.text).or_default() += 1;
+            pending.push(reply);
+        }
+    }
+    counts
+}
+
 impl Compiler<'_> {
     pub(super) fn dialog(&mut self, symbol: SymbolId, lines: &[Line]) -> Option<pack::Body> {
         let name = pack::Name { space: Space::Interaction, ..self.symbols[symbol].name.clone() };
@@ -35,7 +50,7 @@ impl Compiler<'_> {
         self.name_third_party(interaction);
         self.bind_slots(interaction);
         let mut compiled = Vec::new();
-        self.lines(lines, None, &mut compiled)?;
+        self.lines(lines, None, &count_replies(lines), &mut compiled)?;
         Some(pack::Body::Dialog { interaction: self.name_id(interaction), lines: compiled })
     }
 
@@ -60,18 +75,21 @@ impl Compiler<'_> {
         &mut self,
         lines: &[Line],
         parent: Option<(u32, u64)>,
+        replies: &Replies<'_>,
         compiled: &mut Vec<pack::Line>,
     ) -> Option<()> {
         every(lines.iter().map(|line| {
-            let built = self.line(line, parent);
+            let has_twin = replies.get(line.text.text.as_str()).is_some_and(|&count| count > 1);
+            let built = self.line(line, parent.map(|(at, id)| (at, if has_twin { id } else { 1 })));
             let as_parent = built.as_ref().map(|built| (compiled.len() as u32, built.id));
             compiled.extend(built);
-            as_parent.and(self.scoped(|this| this.lines(&line.replies, as_parent, compiled)))
+            as_parent
+                .and(self.scoped(|this| this.lines(&line.replies, as_parent, replies, compiled)))
         }))
         .map(|_| ())
     }
 
-    /// `parent` is the index and the id of the line that it answers.
+    /// `parent` is the index of the line that it answers, and what that adds to its id.
     fn line(&mut self, line: &Line, parent: Option<(u32, u64)>) -> Option<pack::Line> {
         let mut tags = Tags::default();
         let tagged =
@@ -95,6 +113,8 @@ impl Compiler<'_> {
             culture: self.context.culture.map(|culture| self.name_id(culture)),
             when: when?,
             text: text?,
+            written_text: line.text.text.clone(),
+            written_when: line.when.iter().map(|when| self.file().written(when.extent)).collect(),
             span: self.span(line.text.extent),
         })
     }

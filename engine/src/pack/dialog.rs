@@ -6,7 +6,8 @@ use super::{ExpressionId, NameId, Span, Type};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Line {
-    /// Unique in its pack, and unchanged by moving the line or editing another.
+    /// Unique in its pack, and unchanged by moving the line or editing another. Only replies that
+    /// read alike are told apart by the lines that they answer.
     pub id: u64,
     /// The line that this one answers: an earlier index into the same list.
     pub parent: Option<u32>,
@@ -18,6 +19,9 @@ pub struct Line {
     pub culture: Option<NameId>,
     pub when: Option<ExpressionId>,
     pub text: Vec<Part>,
+    /// The text and the condition as they were written, for translators who lack the source.
+    pub written_text: String,
+    pub written_when: String,
     pub span: Span,
 }
 

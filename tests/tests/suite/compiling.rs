@@ -119,6 +119,8 @@ fn a_line_keeps_its_id_when_it_moves_and_when_its_neighbours_change() {
             .is_superset(&ids)
     );
     assert_eq!(line_ids("\"Hello\"\n\"Hello\"").len(), 2);
+    let reworded = line_ids("\"Good day\" { \"Yes\" }\n[positive] \"Yes\"");
+    assert_eq!(reworded.intersection(&ids).count(), 2);
 }
 
 #[test]
