@@ -3,8 +3,10 @@
 mod commands;
 mod disk;
 mod failure;
+mod live;
 mod output;
 mod packs;
+mod play;
 mod sim;
 mod stage;
 mod transcript;

@@ -51,7 +51,7 @@ impl Transcript {
             }
             other => {
                 let note = note(other, event.place.as_ref())?;
-                if let Some(block) = self.blocks.values_mut().find(|block| block.is_behind(other)) {
+                if let Some(block) = self.blocks.values_mut().find(|block| block.concerns(other)) {
                     block.notes.push(note);
                     return None;
                 }
@@ -102,20 +102,21 @@ impl Transcript {
 }
 
 impl Block {
-    /// Whether one of this exchange's parties brought something about.
-    fn is_behind(&self, what: &What) -> bool {
-        let actor = match what {
-            What::Rumor(Hearsay { teller: Some(teller), .. }) => teller,
-            What::Effect(Change { subjects, .. })
-                if let [Value::Character(who), ..] = &subjects[..] =>
-            {
-                who
+    /// Whether something is about one of this exchange's parties, and so belongs under it.
+    fn concerns(&self, what: &What) -> bool {
+        let character =
+            |value: &Value| if let Value::Character(who) = value { Some(who.id) } else { None };
+        let subject = match what {
+            What::Rumor(Hearsay { teller, hearer, .. }) => {
+                teller.as_ref().or(hearer.as_ref()).map(|who| who.id)
             }
-            _ => return false,
+            What::Effect(change) => change.subjects.iter().find_map(character),
+            What::Emitted { arguments, .. } => arguments.values().find_map(character),
+            _ => None,
         };
-        self.parties
-            .as_ref()
-            .is_some_and(|parties| [&parties.initiator, &parties.receiver].contains(&actor))
+        self.parties.as_ref().is_some_and(|parties| {
+            [parties.initiator.id, parties.receiver.id].map(Some).contains(&subject)
+        })
     }
 
     fn body(&self, result: Option<&str>) -> String {
@@ -189,9 +190,13 @@ pub fn note(what: &What, place: Option<&Where>) -> Option<String> {
         What::Rumor(hearsay) => rumor_note(hearsay),
         What::Effect(change) => describe(change),
         What::Emitted { event, arguments } => {
-            let arguments =
-                arguments.iter().map(|(name, value)| format!(", {} {value}", spaced(name)));
-            format!("{}{}", spaced(event), arguments.collect::<String>())
+            let arguments: Vec<_> = arguments.values().map(Value::to_string).collect();
+            format!(
+                "{}{}{}",
+                spaced(event),
+                if arguments.is_empty() { "" } else { ": " },
+                arguments.join(", ")
+            )
         }
         What::Moved { character, from } => match (from, place) {
             (Some(from), Some(_)) => format!("{character} arrives from {from}"),

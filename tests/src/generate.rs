@@ -114,7 +114,7 @@ impl Generator {
             3 => format!("{a}.rank is {}", self.pick(&["well_born", "not royal"])),
             4 => format!("{a} is {b}"),
             5 => format!("(festival or {a}.place == {b}.place)"),
-            6 | 7 | 8 | 9 => format!(
+            6..=9 => format!(
                 "{} {} {}",
                 self.number(inner),
                 self.pick(&["<", "<=", ">", ">=", "==", "!="]),

@@ -8,6 +8,7 @@ mod explain;
 mod import;
 mod inspect;
 mod lint;
+mod play;
 mod run;
 mod scores;
 mod sim;
@@ -19,6 +20,8 @@ use crate::failure::Result;
 pub enum Command {
     /// Simulate a scene, and print the talk
     Run(run::Args),
+    /// Walk into a scene yourself, and talk
+    Play(play::Args),
     /// Check packs for mistakes
     Lint(lint::Args),
     /// Show why a character did one thing, and not another
@@ -53,6 +56,7 @@ impl Command {
             Self::Completions(args) => args.run(),
             Self::Build(args) => args.run(),
             Self::Run(args) => args.run(),
+            Self::Play(args) => args.run(),
             Self::Scores(args) => args.run(),
             Self::Sim(args) => args.run(),
             Self::Appraise(args) => args.run(),

@@ -99,7 +99,12 @@ impl Frame {
 
     #[inline]
     pub fn stamp(&self, slots: Slots) -> u64 {
-        self.stamps[slots.highest().index()]
+        self.stamp_of(slots.highest())
+    }
+
+    #[inline]
+    pub fn stamp_of(&self, slot: Slot) -> u64 {
+        self.stamps[slot.index()]
     }
 
     #[inline]

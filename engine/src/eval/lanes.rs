@@ -1,21 +1,28 @@
 //! Nodes that differ from lane to lane: conditions as masks, the rest as numbers.
 
 use super::frame::Shape;
-use super::kernels::{self, Addend, Side};
+use super::kernels::{self, Side};
 use super::register::{MaskBlock, Register};
-use super::{Group, LANES, Lane, Session};
-use crate::graph::{Arithmetic, Node, NodeId, Term};
+use super::vector::vectorised;
+use super::{Group, Lane, Session};
+use crate::graph::{Arithmetic, Node, NodeId, Operand};
 use crate::number::floor;
 
 impl Session<'_> {
     /// Fills the register of a condition. False means that it holds in no lane.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mask(&mut self, id: NodeId, shape: Shape) -> bool {
-        let facts = self.view.rules.graph.facts(id);
-        let stamp = self.memory.frame.stamp(facts.slots);
+        self.mask_of(self.view.rules.graph.operand(id), shape)
+    }
+
+    #[inline(always)]
+    pub(super) fn mask_of(&mut self, Operand { id, slots }: Operand, shape: Shape) -> bool {
+        let stamp = self.memory.frame.stamp(slots);
         match self.memory.masks.fresh(id, shape, stamp) {
             Some(register) => !register.is_empty,
-            None => self.descend(facts.depth, |session| session.fill_mask(id, shape, stamp)),
+            None => self.descend(self.view.rules.graph.facts(id).depth, |session| {
+                session.fill_mask(id, shape, stamp)
+            }),
         }
     }
 
@@ -30,8 +37,7 @@ impl Session<'_> {
             Some(own) => {
                 self.mask(id, own);
                 let source = self.memory.masks.get(id, own).as_flattened();
-                let of_row = |bits: u8, lane: usize| (bits >> lane & 1).wrapping_neg();
-                kernels::spread(data.as_flattened_mut(), grid, own, source, of_row);
+                kernels::spread_bits(data.as_flattened_mut(), grid, own, source);
             }
         }
         let is_empty = is_empty(&data);
@@ -94,26 +100,24 @@ impl Session<'_> {
         out: &mut [u8],
     ) {
         let arch = self.memory.arch;
-        let [a, b] = self.sides::<L>(operands, shape);
-        arch.dispatch(
-            #[inline(always)]
-            || {
-                if is_less {
-                    kernels::compare(out, a, b, |a, b| a < b)
-                } else {
-                    kernels::compare(out, a, b, |a, b| a == b)
-                }
-            },
-        );
+        let sides = self.sides::<L>(operands, shape);
+        vectorised!(arch, simd => match is_less {
+            true => kernels::compare(simd, out, sides, true),
+            false => kernels::compare(simd, out, sides, false),
+        });
     }
 
     #[inline]
     fn sides<L: Lane>(&mut self, operands: [NodeId; 2], shape: Shape) -> [Side<'_, L>; 2] {
-        let same = operands.map(|id| (id, self.uniform_or_fill::<L>(id, shape)));
-        same.map(|(id, same)| match same {
-            Some(value) => Side::Same(L::narrowed(value)),
-            None => Side::Lanes(L::bank(self.memory).get(id, shape)),
-        })
+        let same = [
+            self.uniform_or_fill::<L>(operands[0], shape),
+            self.uniform_or_fill::<L>(operands[1], shape),
+        ];
+        let side = |at: usize| match same[at] {
+            Some(value) => Side::Same(Group::splat(value)),
+            None => Side::Lanes(L::bank(self.memory).get(operands[at], shape)),
+        };
+        [side(0), side(1)]
     }
 
     /// A number's value if it is the same in every lane. Otherwise fills its register.
@@ -127,12 +131,18 @@ impl Session<'_> {
     }
 
     /// Fills the register of a number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn numbers<L: Lane>(&mut self, id: NodeId, shape: Shape) {
-        let facts = self.view.rules.graph.facts(id);
-        let stamp = self.memory.frame.stamp(facts.slots);
+        self.fill::<L>(self.view.rules.graph.operand(id), shape);
+    }
+
+    #[inline(always)]
+    pub(super) fn fill<L: Lane>(&mut self, Operand { id, slots }: Operand, shape: Shape) {
+        let stamp = self.memory.frame.stamp(slots);
         if L::bank(self.memory).fresh(id, shape, stamp).is_none() {
-            self.descend(facts.depth, |session| session.fill_numbers::<L>(id, shape, stamp));
+            self.descend(self.view.rules.graph.facts(id).depth, |session| {
+                session.fill_numbers::<L>(id, shape, stamp)
+            });
         }
     }
 
@@ -142,13 +152,8 @@ impl Session<'_> {
         match self.shape(id) {
             None => data.fill(Group::splat(self.uniform(id))),
             Some(own) if own != shape => {
-                let (source, of_row) =
-                    (self.numbers_of::<L>(id, own), |group: Group<L>, lane: usize| {
-                        Group([group.0[lane]; LANES])
-                    });
-                arch.dispatch(
-                    #[inline(always)]
-                    || kernels::spread(&mut data, grid, own, source, of_row),
+                let source = self.numbers_of::<L>(id, own);
+                vectorised!(arch, _simd => kernels::spread(&mut data, grid, own, source),
                 );
             }
             Some(_) if self.view.rules.graph.facts(id).is_wide != L::IS_WIDE => {
@@ -165,15 +170,13 @@ impl Session<'_> {
         match *self.view.rules.graph.node(id) {
             Node::Slot(slot, _) => self.role_lanes(slot, out),
             Node::Lookup(ref lookup) => self.look_up_numbers(lookup, shape, out),
-            Node::Sum(ref terms) => {
+            Node::Sum(_) => {
                 out.fill(Group::default());
-                self.add_terms(terms, shape, out);
+                self.add_terms(self.view.rules.graph.additions(id), shape, out);
             }
             Node::Arithmetic(operator, a, b) => {
                 let [a, b] = self.sides::<L>([a, b], shape);
-                arch.dispatch(
-                    #[inline(always)]
-                    || match operator {
+                vectorised!(arch, _simd => match operator {
                         Arithmetic::Multiply => kernels::combine(out, a, b, L::multiply),
                         Arithmetic::Divide => kernels::combine(out, a, b, L::divide),
                         Arithmetic::Min => kernels::combine(out, a, b, L::min),
@@ -189,47 +192,11 @@ impl Session<'_> {
             _ => {}
         }
     }
-
-    /// A term whose condition holds nowhere is skipped, with its value never computed.
-    pub(super) fn add_terms<L: Lane>(
-        &mut self,
-        terms: &[Term],
-        shape: Shape,
-        out: &mut [Group<L>],
-    ) {
-        let (first, mut constant) = (self.memory.terms.len(), 0i64);
-        for term in terms {
-            let mask = self.shape(term.when).map(|_| term.when);
-            if !(if mask.is_some() {
-                self.mask(term.when, shape)
-            } else {
-                self.uniform(term.when) != 0
-            }) {
-                continue;
-            }
-            let same = self.uniform_or_fill::<L>(term.value, shape);
-            let weight = term.weight.wrapping_mul(same.unwrap_or(1));
-            match (same.map_or(Some(term.value), |_| None), mask) {
-                (None, None) => constant = constant.wrapping_add(weight),
-                (value, mask) => self.memory.terms.push(Addend { weight, value, mask }),
-            }
-        }
-        if constant != 0 {
-            self.memory.terms.push(Addend { weight: constant, value: None, mask: None });
-        }
-        let memory = &*self.memory;
-        let addends = &memory.terms[first..];
-        memory.arch.dispatch(
-            #[inline(always)]
-            || kernels::add_all(out, addends, L::bank(memory), &memory.masks, shape),
-        );
-        self.memory.terms.truncate(first);
-    }
 }
 
 #[inline]
 fn is_empty(mask: &[MaskBlock]) -> bool {
-    mask.iter().all(|block| *block == [0; _])
+    mask.as_flattened().as_chunks::<16>().0.iter().all(|bits| u128::from_ne_bytes(*bits) == 0)
 }
 
 #[inline]

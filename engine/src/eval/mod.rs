@@ -11,8 +11,10 @@ mod lookup;
 mod query;
 mod register;
 mod roles;
+mod sums;
 mod total;
 mod uniform;
+mod vector;
 
 use std::sync::Arc;
 
@@ -22,6 +24,9 @@ pub(crate) use self::register::{Group, LANES, Lane};
 use crate::graph::{NodeId, Slot};
 use crate::rules::Rules;
 use crate::state::{CharacterId, PlaceId, Rumor, State, Table};
+
+/// A rule of less than this depth fits in the room that [`crate::with_stack`] leaves.
+const SHALLOW: u32 = if cfg!(debug_assertions) { 2 } else { 16 };
 
 /// What the roles hold, for one evaluation or one run of effects.
 #[derive(Debug, Clone, Default)]
@@ -81,13 +86,13 @@ impl Situation {
 #[derive(Debug, Default)]
 pub(crate) struct Evaluator {
     frame: Frame,
-    /// By node: a stamp, and the value that is the same in every lane.
-    uniform: Vec<(u64, i64)>,
+    /// By node.
+    uniform: Vec<uniform::Uniform>,
     masks: Bank<MaskBlock>,
     narrow: Bank<Group<i32>>,
     wide: Bank<Group<i64>>,
     /// A stack of the terms of the sums being computed.
-    terms: Vec<kernels::Addend>,
+    addends: Vec<sums::Addend>,
     /// Lists that are not in use.
     spare: Vec<Vec<i64>>,
     /// For looking at a role's matches from another angle.
@@ -126,7 +131,7 @@ impl Evaluator {
     }
 
     fn start(&mut self, rules: &Rules, values: &[i64; Slot::COUNT]) {
-        self.uniform.resize(rules.graph.node_count(), (0, 0));
+        self.uniform.resize(rules.graph.node_count(), uniform::Uniform::UNKNOWN);
         self.frame.start(values);
     }
 
@@ -218,9 +223,13 @@ impl<'a> Session<'a> {
         self.memory.frame.shape(self.view.rules.graph.slots(id))
     }
 
-    /// Makes room on the stack now and then, on the way down a deep rule.
-    #[inline]
-    fn descend<T>(&mut self, depth: u32, run: impl FnOnce(&mut Self) -> T) -> T {
-        if depth < 8 { run(self) } else { crate::with_stack(|| run(self)) }
+    /// Makes room on the stack, on the way down a deep rule.
+    #[inline(always)]
+    fn descend<T>(&mut self, depth: u32, mut run: impl FnMut(&mut Self) -> T) -> T {
+        #[cold]
+        fn deep<T>(run: &mut dyn FnMut() -> T) -> T {
+            crate::with_stack(run)
+        }
+        if depth < SHALLOW { run(self) } else { deep(&mut || run(self)) }
     }
 }

@@ -18,9 +18,9 @@ impl<'a> View<'a> {
     pub(super) fn answer(&self, lookup: &Lookup, arguments: &[i64]) -> i64 {
         let Self { rules, state, .. } = self;
         match lookup.query {
-            Query::Fact(fact) => {
+            Query::Fact(fact) => self.in_table(lookup, arguments).unwrap_or_else(|| {
                 rules.fact(fact).map_or(0, |fact| state.read(fact, Cell::new(fact, arguments)))
-            }
+            }),
             Query::Belief(fact) => rules.fact(fact).map_or(0, |fact| {
                 state.belief(
                     CharacterId::from_raw(arguments[0]),
@@ -48,6 +48,19 @@ impl<'a> View<'a> {
                 generator(mix(self.situation.seed ^ salt, keys)).random_range(a.min(b)..=a.max(b))
             }
         }
+    }
+
+    /// The table answers sooner than the sparse state, for those who are present.
+    #[inline(always)]
+    fn in_table(&self, lookup: &Lookup, arguments: &[i64]) -> Option<i64> {
+        let (table, column) = (self.table?, lookup.column?);
+        let seat = |raw| self.state.seat(self.place, CharacterId::from_raw(raw));
+        let (row, seat) = match *arguments {
+            [who] => (table.own_row(column), seat(who)?),
+            [a, b] => (table.pair_row(lookup.is_flag, column, seat(a)?, false), seat(b)?),
+            _ => return None,
+        };
+        Some(table.get(lookup.is_flag, row, seat))
     }
 
     fn character(&self, raw: i64) -> Option<&'a Character> {

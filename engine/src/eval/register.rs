@@ -69,7 +69,7 @@ impl<T: Clone + Default> Bank<T> {
 /// A width of number. Range analysis picks one that holds the result; sums may wrap on their way
 /// to it, and padding may hold anything.
 pub(crate) trait Lane:
-    Copy + Default + Ord + Into<i64> + std::ops::BitAnd<Output = Self> + 'static
+    pulp::bytemuck::Pod + Default + Ord + Into<i64> + std::ops::BitAnd<Output = Self> + 'static
 {
     type Other: Lane;
     const IS_WIDE: bool;

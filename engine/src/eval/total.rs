@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::frame::Shape;
+use super::vector::vectorised;
 use super::{Group, LANES, Lane, Session, kernels};
 use crate::graph::{Domain, NodeId, Slot, Slots, Term, Total};
 
@@ -55,7 +56,8 @@ impl<'a> Session<'a> {
             self.overlap(total, shape, out);
         } else {
             self.each_candidate(total, |session, when| {
-                session.add_terms(&[Term { weight: 1, value: total.amount, when }], shape, out);
+                let term = Term { weight: 1, value: total.amount, when };
+                session.add_terms(&[session.view.rules.graph.addition(term)], shape, out);
             });
         }
     }
@@ -127,9 +129,7 @@ impl<'a> Session<'a> {
         if let [Some(mine), Some(yours), _] = &self.memory.helpers {
             let mine = mine.masks.get(total.mine, shape).as_flattened();
             let yours = yours.masks.get(total.yours, Shape::Cells).as_flattened();
-            arch.dispatch(
-                #[inline(always)]
-                || {
+            vectorised!(arch, _simd => {
                     for first in (0..grid.length).step_by(64) {
                         let seated = u64::MAX >> 64usize.saturating_sub(grid.length - first);
                         let word = |rows: &[u8], row: usize| {

@@ -3,38 +3,64 @@
 use smallvec::SmallVec;
 
 use super::Session;
-use crate::graph::{Arithmetic, Node, NodeId};
+use crate::graph::{Arithmetic, Lookup, Node, NodeId, Slot};
 use crate::number::{divide, floor, multiply};
+
+/// A node's value, which is fresh until its slot is bound at a later stamp.
+#[derive(Debug, Clone, Copy)]
+pub struct Uniform {
+    stamp: u64,
+    value: i64,
+    slot: Slot,
+}
+
+impl Uniform {
+    pub const UNKNOWN: Self = Self { stamp: 0, value: 0, slot: Slot::NONE };
+}
 
 impl Session<'_> {
     /// A condition gives 0 or 1.
-    #[inline]
+    #[inline(always)]
     pub(super) fn uniform(&mut self, id: NodeId) -> i64 {
-        let facts = self.view.rules.graph.facts(id);
-        if let Some(constant) = facts.range.single() {
-            return constant;
-        }
-        let stamp = self.memory.frame.stamp(facts.slots);
-        match self.memory.uniform[id.index()] {
-            (known, value) if known == stamp => value,
-            _ => {
-                let value = self.descend(facts.depth, |session| session.compute_uniform(id));
-                self.memory.uniform[id.index()] = (stamp, value);
-                value
-            }
-        }
+        let Uniform { stamp, value, slot } = self.memory.uniform[id.index()];
+        if stamp >= self.memory.frame.stamp_of(slot) { value } else { self.refresh_uniform(id) }
     }
 
+    #[inline(never)]
+    fn refresh_uniform(&mut self, id: NodeId) -> i64 {
+        let facts = self.view.rules.graph.facts(id);
+        let slot = facts.slots.highest();
+        let value = self.descend(
+            facts.depth,
+            #[inline(always)]
+            |session| session.compute_uniform(id),
+        );
+        let stamp = if facts.range.single().is_some() {
+            u64::MAX
+        } else {
+            self.memory.frame.stamp_of(slot)
+        };
+        self.memory.uniform[id.index()] = Uniform { stamp, value, slot };
+        value
+    }
+
+    #[inline(always)]
     fn compute_uniform(&mut self, id: NodeId) -> i64 {
         match *self.view.rules.graph.node(id) {
             Node::Flag(value) => value.into(),
             Node::Constant(value) => value,
             Node::Slot(slot, _) => self.memory.frame.values[slot.index()],
-            Node::Lookup(ref lookup) => {
-                let arguments: SmallVec<[i64; 6]> =
-                    lookup.arguments.iter().map(|&id| self.uniform(id)).collect();
-                self.view.answer(lookup, &arguments)
-            }
+            Node::Lookup(ref lookup) => match lookup.arguments[..] {
+                [a] => {
+                    let a = self.uniform(a);
+                    self.view.answer(lookup, &[a])
+                }
+                [a, b] => {
+                    let both = [self.uniform(a), self.uniform(b)];
+                    self.view.answer(lookup, &both)
+                }
+                ref many => self.answer_uniform(lookup, many),
+            },
             Node::Not(a) => (self.uniform(a) == 0).into(),
             Node::All(ref parts) => parts.iter().all(|&part| self.uniform(part) != 0).into(),
             Node::Less(a, b) => (self.uniform(a) < self.uniform(b)).into(),
@@ -57,5 +83,14 @@ impl Session<'_> {
             Node::Floor(a) => floor(self.uniform(a)),
             Node::Total(ref total) => self.uniform_total(id, total),
         }
+    }
+
+    #[inline(never)]
+    fn answer_uniform(&mut self, lookup: &Lookup, arguments: &[NodeId]) -> i64 {
+        let mut values = SmallVec::<[i64; 8]>::new();
+        for &argument in arguments {
+            values.push(self.uniform(argument));
+        }
+        self.view.answer(lookup, &values)
     }
 }

@@ -16,11 +16,14 @@ pub use self::node::*;
 pub use self::range::Range;
 pub(crate) use self::search::Untied;
 pub use self::search::{Domain, Link, Search, Step};
+pub(crate) use self::sum::{Addition, Operand};
 
 #[derive(Debug)]
 pub struct Graph {
     nodes: IndexSet<Node, FxBuildHasher>,
     facts: Vec<NodeFacts>,
+    /// By node. Empty for all but sums.
+    additions: Vec<Box<[Addition]>>,
 }
 
 /// What is known of a node without evaluating it.
@@ -68,7 +71,8 @@ impl Loops {
 
 impl Graph {
     pub(crate) fn new() -> Self {
-        let mut graph = Self { nodes: IndexSet::default(), facts: Vec::new() };
+        let mut graph =
+            Self { nodes: IndexSet::default(), facts: Vec::new(), additions: Vec::new() };
         for node in [Node::Flag(false), Node::Flag(true), Node::Constant(0), Node::Constant(1)] {
             graph.intern(node);
         }
@@ -135,6 +139,8 @@ impl Graph {
                 }
             }
             _ => {
+                let terms = if let Node::Sum(terms) = &node { &terms[..] } else { &[] };
+                self.additions.push(terms.iter().map(|&term| self.addition(term)).collect());
                 self.facts.push(facts);
                 NodeId(self.nodes.insert_full(node).0 as u32)
             }

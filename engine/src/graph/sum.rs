@@ -16,7 +16,41 @@ impl Term {
     }
 }
 
+/// A node, with what the evaluator asks of it most.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Operand {
+    pub id: NodeId,
+    pub slots: Slots,
+}
+
+/// A term, laid out for the evaluator. Two conditions stay apart, for the sum's own loop to join.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Addition {
+    pub weight: i64,
+    pub value: Operand,
+    pub conditions: [Operand; 2],
+}
+
 impl Graph {
+    #[inline]
+    pub(crate) fn operand(&self, id: NodeId) -> Operand {
+        Operand { id, slots: self.slots(id) }
+    }
+
+    pub(crate) fn addition(&self, Term { weight, value, when }: Term) -> Addition {
+        let conditions = self.conjuncts(&when).try_into().unwrap_or([when, NodeId::TRUE]);
+        Addition {
+            weight,
+            value: self.operand(value),
+            conditions: conditions.map(|id| self.operand(id)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn additions(&self, sum: NodeId) -> &[Addition] {
+        &self.additions[sum.index()]
+    }
+
     pub(crate) fn sum(&mut self, terms: impl IntoIterator<Item = Term>) -> NodeId {
         let mut flat = Terms::new();
         for term in terms {

@@ -81,6 +81,27 @@ pub struct Interaction {
     pub lines: Vec<LineId>,
 }
 
+impl Interaction {
+    /// Whether one of its own effects can start a lie.
+    pub fn starts_a_lie(&self) -> bool {
+        let mut blocks: Vec<&Block> = self.effects.iter().map(|(_, block)| block).collect();
+        while let Some(block) = blocks.pop() {
+            for effect in block {
+                match &effect.action {
+                    Action::StartRumor { liar, .. } if *liar != NodeId::ZERO => return true,
+                    Action::If { then: body, otherwise, .. }
+                    | Action::Pick { body, otherwise, .. } => {
+                        blocks.extend([body, otherwise]);
+                    }
+                    Action::ForEach { body, .. } => blocks.push(body),
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+}
+
 #[derive(Debug)]
 pub struct Requirement {
     pub condition: NodeId,

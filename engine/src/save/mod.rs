@@ -65,6 +65,11 @@ impl World {
         refit::refit(&mut self.sim(), content)
     }
 
+    /// Whether some bytes are a whole save that this version can open. It needs no packs.
+    pub fn check_save(bytes: &[u8]) -> Result<(), FormatError> {
+        Save::open(bytes).map(drop)
+    }
+
     /// What a save holds, by name, for people to read. It needs no packs.
     #[cfg(feature = "json")]
     pub fn inspect(bytes: &[u8]) -> Result<serde_json::Value, FormatError> {

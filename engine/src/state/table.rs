@@ -60,6 +60,16 @@ impl Table {
         (own + (2 * column as usize + usize::from(is_second)) * self.size + seat) * self.width
     }
 
+    #[inline]
+    pub fn get(&self, is_flag: bool, row: usize, seat: usize) -> i64 {
+        let (group, lane) = (row + seat / LANES, seat % LANES);
+        if is_flag {
+            (self.flags[group] >> lane & 1).into()
+        } else {
+            self.numbers[group].0[lane].into()
+        }
+    }
+
     fn set(&mut self, fact: &Fact, first: usize, second: Option<usize>, value: i64) {
         let (Some(column), is_flag) = (fact.column, fact.ty == Type::Bool) else { return };
         let lanes = match second {

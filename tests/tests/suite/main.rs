@@ -4,6 +4,7 @@ mod bannerlord;
 mod behaviour;
 mod compiling;
 mod errors;
+mod evaluator;
 mod lint_soundness;
 mod lints;
 mod mods;
