@@ -7,7 +7,7 @@ use super::context::{Local, every};
 use super::{Compiler, Label};
 use crate::suggest::nearest;
 use crate::symbols::SymbolId;
-use crate::syntax::{Clause, ClauseForm, Expression, Form, Infix, Search, Side, Word};
+use crate::syntax::{Clause, ClauseForm, Expression, Form, Infix, Search, Side, SyntaxError, Word};
 use crate::{Diagnostic, Extent};
 
 /// A `when` block around the clauses being compiled.
@@ -129,19 +129,11 @@ impl Compiler<'_> {
     }
 
     fn check_indent(&mut self, above: &Clause, clause: &Clause) -> Option<()> {
-        let source = &self.file().source;
-        let is_signed = source.text()[clause.extent.start..].starts_with(['+', '-']);
-        match (source.indent(above.extent.start), source.indent(clause.extent.start)) {
-            (Some(outer), Some(inner))
-                if is_signed && inner != outer && inner.starts_with(outer) =>
-            {
-                let message =
-                    "this looks like part of the clause above, but is a clause of its own";
-                let help = "line it up with the others, or end the line above with the sign";
-                self.refuse(clause.extent, "misleading-layout", message, help)
-            }
-            _ => Some(()),
-        }
+        self.well_formed(SyntaxError::check_indent(
+            &self.file().source,
+            above.extent,
+            clause.extent,
+        ))
     }
 
     fn label<'c>(&mut self, word: &'c Word, change: Change, block: &mut Block<'c>) -> Option<()> {

@@ -5,8 +5,8 @@ use strum::VariantNames;
 
 use super::layout::{MODIFIERS, first_word, quoted_length};
 use super::{Keyword, MAX_NESTING, Rule};
-use crate::Extent;
 use crate::suggest::nearest;
+use crate::{Extent, SourceFile};
 
 /// Keywords that a capital letter or a slip of the hand may hide, besides those of declarations.
 const WORDS: [&str; 26] = [
@@ -59,6 +59,26 @@ impl SyntaxError {
         let help = "write decimals with a point, as in `0.25`";
         let error = Self::new(Extent::of(at, ","), "this number has a decimal comma", help);
         Self { code: "decimal-comma", replacement: Some(".".into()), ..error }
+    }
+
+    /// Refuses a signed clause that is indented deeper than the one above it.
+    pub(crate) fn check_indent(
+        source: &SourceFile,
+        above: Extent,
+        clause: Extent,
+    ) -> Result<(), Self> {
+        let is_signed = source.text()[clause.start..].starts_with(['+', '-']);
+        match (source.indent(above.start), source.indent(clause.start)) {
+            (Some(outer), Some(inner))
+                if is_signed && inner != outer && inner.starts_with(outer) =>
+            {
+                let message =
+                    "this looks like part of the clause above, but is a clause of its own";
+                let help = "line it up with the others, or end the line above with the sign";
+                Err(Self { code: "misleading-layout", ..Self::new(clause, message, help) })
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn too_deep(at: usize) -> Self {
