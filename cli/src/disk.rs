@@ -56,8 +56,7 @@ pub fn folder(root: &Path) -> Result<Sources, String> {
     }
     let home = root.canonicalize().map_err(|cause| about(root, cause))?;
     let is_own = |entry: &DirEntry| {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.depth() == 0 || !is_hidden && !entry.path().join(MANIFEST).exists()
+        entry.depth() == 0 || !is_hidden(entry) && !entry.path().join(MANIFEST).exists()
     };
     let mut size = 0;
     for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_own) {
@@ -86,6 +85,24 @@ pub fn folder(root: &Path) -> Result<Sources, String> {
         }
     }
     Ok(sources)
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// All that lies in a folder, but for what is hidden or was put there by a build. Follows no links.
+pub fn search(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let is_built =
+        |it: &DirEntry| it.file_name() == "node_modules" || it.path().join("CACHEDIR.TAG").exists();
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+    entries.filter_entry(move |it| {
+        it.depth() == 0 || !(is_hidden(it) || it.file_type().is_dir() && is_built(it))
+    })
+}
+
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cif"))
 }
 
 /// A file's bytes, up to one more than `limit`.

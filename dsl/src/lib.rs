@@ -13,6 +13,7 @@
 mod check;
 mod compile;
 mod diagnostic;
+mod format;
 mod gather;
 pub mod import;
 mod lint;
@@ -28,6 +29,7 @@ pub mod testing;
 pub use self::check::{Checked, Unit, check, check_all, compile};
 pub use self::compile::{FUNCTIONS, PROPERTIES, RESERVED};
 pub use self::diagnostic::{Diagnostic, Errors, Place, Severity};
+pub use self::format::{format, format_file};
 pub use self::gather::{Fetch, Input, Sources, Wanted};
 pub use self::lint::LINTS;
 pub use self::manifest::{MANIFEST, Manifest};

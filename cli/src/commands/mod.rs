@@ -5,6 +5,7 @@ mod bench;
 mod build;
 mod completions;
 mod explain;
+mod fmt;
 mod import;
 mod inspect;
 mod lint;
@@ -28,6 +29,8 @@ pub enum Command {
     Explain(explain::Args),
     /// Run the `test` blocks of packs
     Test(test::Args),
+    /// Lay out .cif files in one style
+    Fmt(fmt::Args),
     /// Compile packs into one file that a game can load
     Build(build::Args),
     /// Print every influence for every pair of characters
@@ -54,6 +57,7 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Test(args) => args.run(),
             Self::Completions(args) => args.run(),
+            Self::Fmt(args) => args.run(),
             Self::Build(args) => args.run(),
             Self::Run(args) => args.run(),
             Self::Play(args) => args.run(),

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 const MOD: &str = "[pack]\nname = \"feud\"\n[dependencies]\nbase = { path = \"../my basé\" }";
 
 /// A base and a mod of it, in folders with a space and an accent.
-fn workshop() -> TempDir {
+pub fn workshop() -> TempDir {
     let folder = TempDir::new().unwrap();
     for (path, text) in [
         ("my basé/pack.toml", "[pack]\nname = \"base\""),
@@ -25,20 +25,20 @@ fn workshop() -> TempDir {
     folder
 }
 
-fn write(folder: &TempDir, path: &str, text: impl AsRef<[u8]>) {
+pub fn write(folder: &TempDir, path: &str, text: impl AsRef<[u8]>) {
     let path = folder.path().join(path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
 }
 
-fn command(folder: &Path, arguments: &[&str]) -> Command {
+pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cif"));
     command.current_dir(folder).args(arguments);
     command
 }
 
 /// The exit status, and all that was printed.
-fn run(folder: &TempDir, arguments: &[&str]) -> (i32, String) {
+pub fn run(folder: &TempDir, arguments: &[&str]) -> (i32, String) {
     let output = command(folder.path(), arguments).output().unwrap();
     (
         output.status.code().unwrap(),

@@ -6,12 +6,15 @@ mod explain;
 mod expression;
 mod layout;
 pub(crate) mod literal;
+mod marks;
 mod node;
 mod test;
+pub(crate) mod token;
 mod tree;
 
 use std::sync::Arc;
 
+use pest::iterators::Pairs;
 use pest::{Parser, Token};
 
 pub use self::effect::{Action, AppraisalPart, Effect, WriteOperator};
@@ -21,6 +24,7 @@ pub use self::expression::{
 };
 use self::grammar::{Grammar, Rule};
 use self::layout::{Layout, MODIFIERS, first_word, is_letter};
+pub(crate) use self::marks::{Mark, marks};
 use self::node::Parts;
 pub use self::node::{Name, Word};
 pub use self::test::{Claim, Clock, Forced, Step, Test, Verb};
@@ -115,6 +119,10 @@ pub fn template(text: &Word) -> Result<Vec<Piece>, SyntaxError> {
 }
 
 fn parse(rule: Rule, code: &str, offset: usize) -> Result<Parts<'_>, SyntaxError> {
+    Ok(Parts::new(matches(rule, code, offset)?, offset))
+}
+
+fn matches(rule: Rule, code: &str, offset: usize) -> Result<Pairs<'_, Rule>, SyntaxError> {
     let pairs = Grammar::parse(rule, code);
     let pairs = pairs.map_err(|error| explain::explain(&error, code, offset, rule))?;
     let mut depth = 0;
@@ -130,7 +138,7 @@ fn parse(rule: Rule, code: &str, offset: usize) -> Result<Parts<'_>, SyntaxError
             _ => {}
         }
     }
-    Ok(Parts::new(pairs, offset))
+    Ok(pairs)
 }
 
 /// The words that a declaration which does not parse may declare, so that their uses are let be.

@@ -5,6 +5,7 @@ mod behaviour;
 mod compiling;
 mod errors;
 mod evaluator;
+mod formatting;
 mod lint_soundness;
 mod lints;
 mod mods;
