@@ -5,3 +5,4 @@ pub mod generate;
 pub mod hostile;
 pub mod reference;
 pub mod scenario;
+pub mod soak;

@@ -104,6 +104,8 @@ impl State {
         self.index.characters.remove(&dead.key);
         self.player.take_if(|player| *player == id);
         self.drop_cells(Of::Character(id));
+        // A promise can be about two who are not yet acquainted.
+        self.promised.retain(|cell, _| cell.of.characters().all(|subject| subject != id));
         for &place in &dead.talked_of_in {
             if let Some(place) = self.place_mut(place) {
                 place.rumors.retain(|rumor| rumor.characters().all(|subject| subject != id));

@@ -11,4 +11,5 @@ mod lints;
 mod mods;
 mod planted_mistakes;
 mod saves;
+mod soak;
 mod sources;

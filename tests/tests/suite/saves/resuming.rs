@@ -6,7 +6,7 @@ use std::time::Duration;
 use cif_dsl::Sources;
 use cif_engine::{Event, Newcomer, Pacing, Proposal, Rules, What, World};
 use cif_tests::checking::{manual_sources, shipped_sources};
-use cif_tests::scenario::{every_way, link, packs_of, talk, through_a_save};
+use cif_tests::scenario::{every_way, link, packs_of, rules_of, talk, through_a_save};
 
 fn assert_resumes(rules: &Arc<Rules>, scene: &str, seconds: u64, interrupt: fn(&mut World)) {
     let [mut whole, mut broken] = [(); 2].map(|()| World::new(rules.clone(), 3));
@@ -105,4 +105,22 @@ fn a_reload_keeps_explanations() {
     let exchange = world.start_exchange(Proposal::new(ansel, cass, "greet")).unwrap();
     world.reload(world.rules().clone());
     assert!(world.explanation(exchange).is_some());
+}
+
+#[test]
+fn an_effect_that_the_game_never_carried_out_is_forgotten_when_its_subject_dies() {
+    let mut world = World::new(
+        rules_of(
+            "game fact owes: directed number
+            event loan(a: character, b: character)
+            trigger lend on loan { owes(a, b) += 5 }",
+        ),
+        0,
+    );
+    let [a, b] = ["a", "b"].map(|key| world.spawn(&Newcomer::new(key, key)).unwrap());
+    world.report("loan", &[a.into(), b.into()]).unwrap();
+    let promised = |world: &World| World::inspect(&world.save()).unwrap()["promised"].to_string();
+    assert_eq!(promised(&world), r#"[{"value":5,"fact":"base::owes","of":["a","b"]}]"#);
+    world.kill(b).unwrap();
+    assert_eq!(promised(&world), "[]");
 }
