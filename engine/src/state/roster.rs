@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Character;
 use crate::limits::MAX_CHARACTERS;
@@ -45,9 +46,12 @@ impl CharacterId {
     }
 }
 
+type Entry = (CharacterId, Option<Character>);
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Roster {
-    entries: Vec<(CharacterId, Option<Character>)>,
+    #[serde(deserialize_with = "in_order_of_id")]
+    entries: Vec<Entry>,
     /// The next id of each empty entry, longest empty first.
     free: VecDeque<CharacterId>,
     alive: usize,
@@ -72,14 +76,14 @@ impl Roster {
         self.entries.iter_mut().filter_map(|(id, character)| Some((*id, character.as_mut()?)))
     }
 
-    /// Whether each id leads to its own entry, and each free one to an empty entry of its own.
+    /// Whether each free id leads to an empty entry of its own, and the counts agree.
     pub fn is_sound(&self) -> bool {
         let fits_a_lane = |id: &CharacterId| id.0 >> INDEX_BITS <= LAST_GENERATION;
         let follows_the_dead = |next: &CharacterId| {
             let entry = self.entries.get(next.index());
             entry.is_some_and(|(id, it)| it.is_none() && id.0 + (1 << INDEX_BITS) == next.0)
         };
-        self.entries.iter().enumerate().all(|(at, (id, _))| id.index() == at && fits_a_lane(id))
+        self.entries.iter().all(|(id, _)| fits_a_lane(id))
             && self.free.iter().all(|next| fits_a_lane(next) && follows_the_dead(next))
             && BTreeSet::from_iter(&self.free).len() == self.free.len()
             && self.alive == self.iter().count()
@@ -111,4 +115,30 @@ impl Roster {
         self.alive -= 1;
         Some(character)
     }
+}
+
+/// Stops at the first entry out of place: an empty one takes two bytes, and hundreds in memory.
+fn in_order_of_id<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Entry>, D::Error> {
+    struct Entries;
+
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Vec<Entry>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("characters in the order of their ids")
+        }
+
+        fn visit_seq<S: SeqAccess<'de>>(self, mut from: S) -> Result<Vec<Entry>, S::Error> {
+            let mut entries = Vec::new();
+            while let Some(entry) = from.next_element::<Entry>()? {
+                if entry.0.index() != entries.len() {
+                    return Err(S::Error::invalid_length(entries.len(), &self));
+                }
+                entries.push(entry);
+            }
+            Ok(entries)
+        }
+    }
+
+    from.deserialize_seq(Entries)
 }
