@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use cif_dsl::{Input, Sources, check_all, compile};
 use cif_engine::{CharacterId, Event, Newcomer, Pack, PlaceId, Rules, World};
+use cif_tests::scenario::{through_a_file, through_a_save};
 
 const TRAITS: [&str; 12] = [
     "kind",
@@ -29,7 +30,7 @@ fn shipped(name: &str) -> Sources {
 }
 
 static PACKS: LazyLock<Vec<Pack>> = LazyLock::new(|| compile([shipped("bannerlord")]).unwrap());
-static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| Rules::link(&PACKS).unwrap().into());
+static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| through_a_file(&PACKS));
 
 fn with_mod(sources: Sources) -> Arc<Rules> {
     check_all::<Input>([PACKS.clone().into(), sources.into()]).into_rules().unwrap().into()
@@ -75,9 +76,13 @@ impl Room {
     }
 }
 
+/// Goes through a save first, and then every five minutes.
 fn run(world: &mut World, seconds: u64) -> Vec<Event> {
     let mut events = Vec::new();
-    for _ in 0..seconds {
+    for second in 0..seconds {
+        if second % 300 == 0 {
+            *world = through_a_save(world);
+        }
         world.advance(Duration::from_secs(1)).unwrap();
         events.extend(world.events());
     }
