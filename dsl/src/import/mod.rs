@@ -5,6 +5,7 @@ mod dialog;
 mod interactions;
 mod json;
 mod names;
+mod parts;
 mod predicates;
 mod remarks;
 mod rules;
@@ -48,26 +49,26 @@ pub fn ensemble(name: &str, world: &Sources) -> Result<Imported, Errors> {
     let (files, undecoded): (Vec<_>, Vec<_>) = (world.files.iter())
         .map(|(path, bytes)| SourceFile::decode_up_to(MAX_WORLD_SIZE, &world.location, path, bytes))
         .unzip();
-    let (mut importer, mut parts) = (Importer::default(), Parts::default());
+    let (mut importer, mut entries) = (Importer::default(), Entries::default());
     let sort = |(file, undecoded): (_, Option<Diagnostic>)| {
-        undecoded.or_else(|| parts.add(file, &mut importer.remarks).err().map(Flaw::into_error))
+        undecoded.or_else(|| entries.add(file, &mut importer.remarks).err().map(Flaw::into_error))
     };
     let errors: Vec<_> = files.iter().zip(undecoded).filter_map(sort).collect();
-    let errors = if errors.is_empty() { parts.missing(&world.location) } else { errors };
+    let errors = if errors.is_empty() { entries.missing(&world.location) } else { errors };
     if !errors.is_empty() {
         return Err(Errors(errors));
     }
 
-    importer.read_schema(&parts.schema);
-    let cast = importer.read_cast(&parts.cast);
-    importer.write_rules(&parts.rules);
-    let actions = importer.read_actions(&parts.actions);
+    importer.read_schema(&entries.schema);
+    let cast = importer.read_cast(&entries.cast);
+    importer.write_rules(&entries.rules);
+    let actions = importer.read_actions(&entries.actions);
     importer.write_interactions(&actions);
     importer.write_influences();
     importer.write_facts();
     let name = Some(names::word(name)).filter(|name| name != BUILTIN && !name.is_empty());
     let name = name.as_deref().unwrap_or("ensemble");
-    importer.write_scene(name, &cast, &parts.history);
+    importer.write_scene(name, &cast, &entries.history);
 
     let manifest =
         (MANIFEST.into(), format!("[pack]\nname = \"{name}\"\nversion = \"0.1.0\"\n{LINTS}"));
@@ -77,7 +78,7 @@ pub fn ensemble(name: &str, world: &Sources) -> Result<Imported, Errors> {
 
 /// The entries of all files, by what they are.
 #[derive(Default)]
-struct Parts<'a> {
+struct Entries<'a> {
     schema: Vec<Json<'a>>,
     /// With the key of each, unless the cast is a list.
     cast: Vec<(Option<String>, Json<'a>)>,
@@ -86,7 +87,7 @@ struct Parts<'a> {
     actions: Vec<Json<'a>>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Entries<'a> {
     fn add(&mut self, file: &'a Arc<SourceFile>, remarks: &mut Remarks) -> Read<()> {
         const KEYS: [&str; 7] =
             ["schema", "cast", "history", "rules", "triggerRules", "volitionRules", "actions"];
