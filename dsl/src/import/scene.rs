@@ -13,7 +13,7 @@ use super::schema::Value;
 use super::{Importer, text};
 
 /// How many values go into one file, so that each stays well within the size of a source file.
-const VALUES_PER_FILE: usize = 50_000;
+const VALUES_PER_FILE: usize = 10_000;
 
 /// By Ensemble's id.
 pub(super) type Cast = IndexMap<String, Character>;

@@ -3,11 +3,13 @@
 mod bannerlord;
 mod behaviour;
 mod compiling;
+mod ensemble;
 mod errors;
 mod evaluator;
 mod formatting;
 mod lint_soundness;
 mod lints;
+mod look_backs;
 mod mods;
 mod planted_mistakes;
 mod saves;
