@@ -48,6 +48,7 @@ fn an_imported_world_scores_and_plays() {
     let (_, scores) = run(&folder, &["scores", IMPORT[4], "--json"]);
     let scores: serde_json::Value = serde_json::from_str(&scores).unwrap();
     assert_eq!(scores["ada"]["bram"]["bond_friends_up"], 4);
+    assert_eq!(run(&folder, &["fmt", "--check", IMPORT[4]]).0, 0);
     assert_eq!(run(&folder, &["lint", IMPORT[4]]).0, 0);
     assert!(run(&folder, &["run", IMPORT[4], "--for", "5s"]).1.contains("Ahoy!"));
 }

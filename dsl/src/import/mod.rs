@@ -72,7 +72,8 @@ pub fn ensemble(name: &str, world: &Sources) -> Result<Imported, Errors> {
 
     let manifest =
         (MANIFEST.into(), format!("[pack]\nname = \"{name}\"\nversion = \"0.1.0\"\n{LINTS}"));
-    let files = std::iter::once(manifest).chain(importer.files).collect();
+    let sources = importer.files.into_iter().map(|(path, text)| Ok((path, crate::format(&text)?)));
+    let files = std::iter::once(Ok(manifest)).chain(sources).collect::<Result<_, Errors>>()?;
     Ok(Imported { files, remarks: importer.remarks.finish() })
 }
 
