@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use cif_dsl::{Input, Sources, check_all, compile};
 use cif_engine::{CharacterId, Event, Newcomer, Pack, PlaceId, Rules, World};
+use cif_tests::checking::shipped_sources;
 use cif_tests::scenario::{through_a_file, through_a_save};
 
 const TRAITS: [&str; 12] = [
@@ -25,11 +26,8 @@ const TRAITS: [&str; 12] = [
     "annoying",
 ];
 
-fn shipped(name: &str) -> Sources {
-    Sources::new(name, cif_content::files(name).unwrap())
-}
-
-static PACKS: LazyLock<Vec<Pack>> = LazyLock::new(|| compile([shipped("bannerlord")]).unwrap());
+static PACKS: LazyLock<Vec<Pack>> =
+    LazyLock::new(|| compile([shipped_sources("bannerlord")]).unwrap());
 static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| through_a_file(&PACKS));
 
 fn with_mod(sources: Sources) -> Arc<Rules> {

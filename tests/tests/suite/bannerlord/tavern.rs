@@ -6,8 +6,9 @@ use std::time::Duration;
 use cif_engine::event::{Parties, RumorStep};
 use cif_engine::pack::Variable;
 use cif_engine::{Event, Newcomer, Proposal, Tone, Value, What, World};
+use cif_tests::checking::shipped_sources;
 
-use super::{RULES, Room, person, run, shipped, with_mod};
+use super::{RULES, Room, person, run, with_mod};
 
 const NAMES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
@@ -187,11 +188,11 @@ fn the_campaign_carries_news_of_its_own_wars_within_five_minutes() {
 
 #[test]
 fn the_example_mods_add_and_change() {
-    let mut room = Room::new(&with_mod(shipped("bards")), 0);
+    let mut room = Room::new(&with_mod(shipped_sources("bards")), 0);
     let (a, b) = room.pair(person("a", &[]), person("b", &[]));
     assert!(room.world.offers(a, b).unwrap().iter().any(|offer| &*offer.interaction == "sing"));
 
-    let markups = [RULES.clone(), with_mod(shipped("hard_times"))].map(|rules| {
+    let markups = [RULES.clone(), with_mod(shipped_sources("hard_times"))].map(|rules| {
         let mut room = Room::new(&rules, 0);
         let (a, b) = room.pair(person("a", &[]), person("b", &[]));
         room.number("price_markup", a, b)
