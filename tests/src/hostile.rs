@@ -58,6 +58,14 @@ pub fn template(bytes: &[u8]) {
     source(&[AROUND_A_LINE.as_bytes(), b"\"", bytes, b"\"\n}"].concat());
 }
 
+/// Formatting keeps a file sound, and a second time changes nothing.
+pub fn format(bytes: &[u8]) {
+    match cif_dsl::format_file("file.cif", bytes) {
+        Ok(once) => assert!(cif_dsl::format_file("file.cif", &once).unwrap() == once),
+        Err(errors) => _ = render(&errors.0[..1]),
+    }
+}
+
 pub fn pack(bytes: &[u8]) {
     if let Ok(packs) = Pack::decode(&resealed(bytes.into())) {
         let names: Vec<_> = packs.iter().map(|pack| pack.name.as_str()).collect();
