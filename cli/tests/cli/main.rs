@@ -4,3 +4,4 @@
 mod checking;
 mod formatting;
 mod importing;
+mod saving;
