@@ -7,6 +7,7 @@ use cif_engine::rules::Trace;
 use cif_engine::{Fault, Pack, Rules};
 use rustc_hash::FxHashSet;
 
+use crate::compile::Review;
 use crate::gather::{Content, Member, gather, has_extension};
 use crate::lint::Mark;
 use crate::symbols::{Occurrence, SymbolId, Symbols};
@@ -33,6 +34,7 @@ pub struct Unit {
     /// The facts that it reads, other than to add to them.
     pub(crate) reads: FxHashSet<SymbolId>,
     pub(crate) marks: Vec<Mark>,
+    pub(crate) review: Review,
 }
 
 impl Unit {
@@ -48,6 +50,7 @@ impl Unit {
             appendix: Default::default(),
             reads: FxHashSet::default(),
             marks: Vec::new(),
+            review: Review::default(),
         }
     }
 
@@ -100,9 +103,10 @@ impl Checked {
             Content::Compiled(pack) => Unit::compiled(pack),
             Content::Sources(manifest, sources) => {
                 let (files, syntax_errors) = parse(&sources);
+                let (languages, po_errors) = crate::translate::read_all(&sources);
                 let visible = visible(&manifest, builtin, &self.units);
-                let (unit, errors) = crate::compile::compile(manifest, files, &visible);
-                self.diagnostics.extend(syntax_errors.into_iter().chain(errors));
+                let (unit, errors) = crate::compile::compile(manifest, files, languages, &visible);
+                self.diagnostics.extend(syntax_errors.into_iter().chain(po_errors).chain(errors));
                 unit
             }
         };

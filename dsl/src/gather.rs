@@ -32,9 +32,12 @@ impl Sources {
 
     /// Whether a file at this path within a pack's folder is part of the pack.
     pub fn includes(path: &str) -> bool {
-        let is_translation = path.starts_with("lang/") && has_extension(path, "po");
-        path == MANIFEST || has_extension(path, "cif") || is_translation
+        path == MANIFEST || has_extension(path, "cif") || is_translation(path)
     }
+}
+
+pub(crate) fn is_translation(path: &str) -> bool {
+    path.starts_with("lang/") && has_extension(path, "po")
 }
 
 pub(crate) fn has_extension(path: &str, extension: &str) -> bool {

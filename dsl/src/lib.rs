@@ -25,6 +25,7 @@ mod suggest;
 pub mod symbols;
 pub mod syntax;
 pub mod testing;
+pub mod translate;
 
 pub use self::check::{Checked, Unit, check, check_all, compile};
 pub use self::compile::{FUNCTIONS, PROPERTIES, RESERVED};

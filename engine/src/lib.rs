@@ -8,6 +8,7 @@ mod eval;
 pub mod event;
 pub mod explain;
 pub mod graph;
+mod language;
 pub mod limits;
 mod link;
 mod number;

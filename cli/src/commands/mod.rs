@@ -13,6 +13,7 @@ mod play;
 mod run;
 mod scores;
 mod sim;
+mod strings;
 mod test;
 
 use crate::failure::Result;
@@ -33,6 +34,8 @@ pub enum Command {
     Fmt(fmt::Args),
     /// Compile packs into one file that a game can load
     Build(build::Args),
+    /// Create or update the PO file of a translation
+    Strings(strings::Args),
     /// Print every influence for every pair of characters
     Scores(scores::Args),
     /// Run many seeds, and sum up what happened
@@ -59,6 +62,7 @@ impl Command {
             Self::Completions(args) => args.run(),
             Self::Fmt(args) => args.run(),
             Self::Build(args) => args.run(),
+            Self::Strings(args) => args.run(),
             Self::Run(args) => args.run(),
             Self::Play(args) => args.run(),
             Self::Scores(args) => args.run(),

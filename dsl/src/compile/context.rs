@@ -107,7 +107,7 @@ pub(super) fn optional<T, U>(
 
 impl<'a> Compiler<'a> {
     pub(super) fn file(&self) -> &'a File {
-        &self.files[self.context.file]
+        self.translated.unwrap_or_else(|| &self.files[self.context.file])
     }
 
     pub(super) fn place(&self, extent: Extent) -> Place {

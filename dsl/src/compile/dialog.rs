@@ -46,12 +46,17 @@ impl Compiler<'_> {
         if self.own_cultures.get(&interaction).copied() == self.context.culture {
             self.context.culture = None;
         }
-        self.context.sees = Sees::RULE;
-        self.name_third_party(interaction);
-        self.bind_slots(interaction);
+        self.enter_lines_of(interaction);
         let mut compiled = Vec::new();
         self.lines(lines, None, &count_replies(lines), &mut compiled)?;
         Some(pack::Body::Dialog { interaction: self.name_id(interaction), lines: compiled })
+    }
+
+    /// Brings into scope what the lines of an interaction, a phrase or a kind of rumor can name.
+    pub(super) fn enter_lines_of(&mut self, owner: SymbolId) {
+        self.context.sees = Sees::RULE;
+        self.name_third_party(owner);
+        self.bind_slots(owner);
     }
 
     /// The lines of a phrase, or the wording of a rumor.
@@ -146,7 +151,7 @@ impl Compiler<'_> {
         every(pieces.iter().map(|piece| self.piece(piece)))
     }
 
-    fn piece(&mut self, piece: &Piece) -> Option<Part> {
+    pub(super) fn piece(&mut self, piece: &Piece) -> Option<Part> {
         Some(match piece {
             Piece::Plain(word) => Part::Text(self.well_formed(unescape(word))?),
             Piece::Insert(value) => self.insert(value)?,

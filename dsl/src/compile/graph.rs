@@ -2,8 +2,8 @@
 
 use cif_engine::Number;
 use cif_engine::pack::{
-    BlockId, Comparison, Effect, Expression, ExpressionId, Literal, NameId, Operator, Role, Space,
-    Span, Target, Type, stable_hash,
+    BlockId, Comparison, Effect, Expression, ExpressionId, Literal, Name, NameId, Operator, Role,
+    Space, Span, Target, Type, stable_hash,
 };
 
 use super::Compiler;
@@ -30,6 +30,10 @@ impl Compiler<'_> {
     pub(super) fn name_id(&mut self, symbol: SymbolId) -> NameId {
         self.uses.insert((symbol, self.context.item));
         NameId(self.names.insert_full(symbol).0 as u32)
+    }
+
+    pub(super) fn pack_names(&self) -> Vec<Name> {
+        self.names.iter().map(|&id| self.symbols[id].name.clone()).collect()
     }
 
     pub(super) fn pack_type(&mut self, ty: Ty) -> Type {

@@ -38,7 +38,8 @@ impl Compiler<'_> {
             let holder = &self.expressions[holder.0 as usize];
             matches!(holder, Expression::Role(Role::You | Role::About | Role::Local(_)))
         };
-        let keyword = self.items[self.context.item].keyword();
+        let Some(item) = self.items.get(self.context.item) else { return };
+        let keyword = item.keyword();
         let decides = self.context.sees == Sees::SCORING
             || matches!(
                 keyword,

@@ -26,6 +26,7 @@ mod search;
 mod settings;
 mod summary;
 mod tests;
+mod translation;
 mod world;
 
 use cif_engine::Pack;
@@ -38,9 +39,12 @@ pub use self::context::RESERVED;
 pub use self::functions::FUNCTIONS;
 use self::items::Item;
 pub use self::reading::PROPERTIES;
+use self::translation::Language;
+pub(crate) use self::translation::Review;
 use crate::lint::Mark;
 use crate::symbols::{Occurrence, Summary, SymbolId, Symbols};
 use crate::syntax::{File, Side};
+use crate::translate::LanguageFile;
 use crate::{Diagnostic, Manifest, Place, Unit};
 
 /// With less stack left than this, the compiler moves to a new one.
@@ -61,6 +65,8 @@ struct Compiler<'a> {
     files: &'a [File],
     items: Vec<Item<'a>>,
     context: Context,
+    /// The translation being compiled, which stands in for the file.
+    translated: Option<&'a File>,
     diagnostics: Vec<Diagnostic>,
 
     symbols: Symbols,
@@ -79,6 +85,7 @@ struct Compiler<'a> {
     uses: FxHashSet<(SymbolId, usize)>,
     reads: FxHashSet<SymbolId>,
     marks: Vec<Mark>,
+    review: Review,
 
     names: IndexSet<SymbolId, FxBuildHasher>,
     expressions: IndexSet<Expression, FxBuildHasher>,
@@ -92,30 +99,41 @@ struct Compiler<'a> {
 pub(crate) fn compile(
     manifest: Manifest,
     files: Vec<File>,
+    languages: Vec<LanguageFile>,
     visible: &[&Unit],
 ) -> (Unit, Vec<Diagnostic>) {
+    let languages: Vec<_> = languages.into_iter().map(Language::from).collect();
     let mut compiler = Compiler { pack_name: &manifest.name, files: &files, ..Compiler::default() };
     compiler.unreadable.extend(files.iter().flat_map(|file| &file.unread_names).cloned());
     visible.iter().for_each(|unit| compiler.import(unit));
-    let (declarations, appendix) = stacker::maybe_grow(RED_ZONE, STACK, || {
+    let declarations = stacker::maybe_grow(RED_ZONE, STACK, || {
         compiler.list_items();
         compiler.declare_names();
         compiler.declare_shapes();
         compiler.lower_items();
         compiler.check_labels();
-        (compiler.sound_declarations(), compiler.compile_tests())
+        compiler.sound_declarations()
     });
-    let Compiler { symbols, mut occurrences, unreadable, reads, marks, diagnostics, .. } = compiler;
     let pack = Pack {
         language: manifest.language.clone(),
         dependencies: manifest.dependencies.clone(),
         files: files.iter().map(|file| file.source.path.clone()).collect(),
-        names: compiler.names.iter().map(|&id| symbols[id].name.clone()).collect(),
-        expressions: compiler.expressions.into_iter().collect(),
-        blocks: compiler.blocks,
+        names: compiler.pack_names(),
         declarations,
         ..Pack::new(&manifest.name, manifest.version.clone())
     };
+    let dependencies: Vec<_> = visible.iter().map(|unit| &unit.pack).collect();
+    // The tests come last, since their indices go on from those of the pack.
+    let (translations, appendix) = stacker::maybe_grow(STACK, STACK, || {
+        let translate = |language| compiler.translations(language, (&pack, &dependencies));
+        (languages.iter().flat_map(translate).collect(), compiler.compile_tests())
+    });
+    let names = compiler.pack_names();
+    let Compiler {
+        symbols, mut occurrences, unreadable, reads, marks, review, diagnostics, ..
+    } = compiler;
+    let expressions = compiler.expressions.into_iter().collect();
+    let pack = Pack { names, expressions, blocks: compiler.blocks, translations, ..pack };
     occurrences.sort_unstable();
     occurrences.dedup();
     let manifest = Some(manifest);
@@ -128,6 +146,7 @@ pub(crate) fn compile(
             unreadable,
             reads,
             marks,
+            review,
             appendix,
             ..Unit::compiled(pack)
         },

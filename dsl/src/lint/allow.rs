@@ -29,6 +29,10 @@ pub const LINTS: &[&str] = &[
     "mod-conflict",
     "changes-removed",
     "vanished-name",
+    "missing-placeholder",
+    "plural-forms",
+    "stale-translation",
+    "coverage",
     "unknown-lint",
 ];
 
@@ -88,19 +92,26 @@ fn allowances(unit: &Unit) -> Vec<Allowance<'_>> {
     }
     for (index, file) in unit.files.iter().enumerate() {
         for &comment in &file.comments {
-            let text = &file.source.text()[comment.range()];
-            let Some(list) = text[2..].trim_start().strip_prefix("allow(") else { continue };
-            let (mut start, covers) =
-                (comment.end - list.len(), Some(covered(unit, index, comment)));
-            for padded in list.split(')').next().unwrap_or_default().split(',') {
-                let code = padded.trim();
-                let written = Extent::of(start + padded.len() - padded.trim_start().len(), code);
+            for (at, code) in allowed_codes(&file.source.text()[comment.range()][2..]) {
+                let written = Extent::of(comment.start + 2 + at, code);
+                let covers = Some(covered(unit, index, comment));
                 found.push(Allowance { code, file: &file.source, written, covers });
-                start += padded.len() + 1;
             }
         }
     }
     found
+}
+
+/// The codes of a comment that reads `allow(a, b)`, each with where it starts.
+pub(crate) fn allowed_codes(comment: &str) -> impl Iterator<Item = (usize, &str)> {
+    comment.trim_start().strip_prefix("allow(").into_iter().flat_map(|list| {
+        let mut end = comment.len() - list.len();
+        list.split(')').next().unwrap_or_default().split(',').map(move |padded| {
+            let start = end + padded.len() - padded.trim_start().len();
+            end += padded.len() + 1;
+            (start, padded.trim())
+        })
+    })
 }
 
 /// The line that a comment ends or stands above, or the whole declaration that starts there.

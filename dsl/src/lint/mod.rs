@@ -19,6 +19,7 @@ use cif_engine::{Pack, Rules};
 use rustc_hash::FxHashSet;
 
 pub use self::allow::LINTS;
+pub(crate) use self::allow::allowed_codes;
 use self::prover::Prover;
 use crate::check::in_order;
 use crate::syntax::{Body, Declaration};
@@ -119,11 +120,16 @@ fn findings(checked: &Checked, rules: &Rules, trace: &Trace) -> Vec<Finding> {
         linter.unset_state();
         linter.unused_names();
         linter.unused_roles();
+        linter.translations();
     });
     linter.findings
 }
 
-fn warning(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+pub(crate) fn warning(
+    code: &'static str,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Diagnostic {
     Diagnostic::new(Severity::Warning, code, message).help(help)
 }
 
@@ -131,6 +137,13 @@ impl<'a> Linter<'a> {
     /// Each with its index into [`Rules::packs`].
     fn units(&self) -> Vec<(u32, &'a Unit)> {
         (0..).zip(&self.units).filter_map(|(pack, unit)| Some((pack, (*unit)?))).collect()
+    }
+
+    fn translations(&mut self) {
+        for (_, unit) in self.units() {
+            let finding = |diagnostic| Finding { pack: unit.pack.name.clone(), diagnostic };
+            self.findings.extend(unit.review.findings.iter().cloned().map(finding));
+        }
     }
 
     /// What an expression became, wherever it is used.

@@ -37,7 +37,7 @@ impl<'a> Linter<'a> {
             // A value is a use of its enum.
             let or_enum =
                 |id| if let Meaning::Value(list) = unit.symbols[id].meaning { list } else { id };
-            symbols.map(or_enum).collect()
+            symbols.chain(unit.review.uses.iter().copied()).map(or_enum).collect()
         });
         for (_, unit) in self.units() {
             for occurrence in unit.occurrences.iter().filter(|it| it.is_declaration) {

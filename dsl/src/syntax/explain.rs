@@ -87,7 +87,7 @@ impl SyntaxError {
         Self { code: "too-deep", ..Self::new(Extent::of(at, ""), message, help) }
     }
 
-    fn instead(extent: Extent, message: impl Into<String>, replacement: &str) -> Self {
+    pub(crate) fn instead(extent: Extent, message: impl Into<String>, replacement: &str) -> Self {
         let help = match replacement {
             "" => "delete it".into(),
             "\n" => "start a new line".into(),
@@ -114,6 +114,10 @@ pub(super) fn explain(error: &Error<Rule>, code: &str, offset: usize, entry: Rul
 fn in_template(code: &str, at: usize) -> SyntaxError {
     let opened = code[..at].rfind(['{', '}']).filter(|&brace| code[brace..].starts_with('{'));
     let closed = code[at..].find(['{', '}']).filter(|&brace| code[at + brace..].starts_with('}'));
+    if opened.is_some() && code[at..].starts_with(['\u{A0}', '\u{202F}']) {
+        let extent = Extent::of(at, token(&code[at..]));
+        return SyntaxError::instead(extent, "a no-break space stands in these braces", "");
+    }
     let (extent, message, help) = match (opened, closed) {
         (Some(start), Some(length)) => (
             Extent { start, end: at + length + 1 },
@@ -190,7 +194,7 @@ fn is_unclosed(token: &str) -> bool {
     token.strip_prefix('"').is_some_and(|rest| !rest.ends_with('"'))
 }
 
-fn invisible(found: &str) -> Option<String> {
+pub(crate) fn invisible(found: &str) -> Option<String> {
     let character = found.chars().next().filter(|&c| c != '\n')?;
     let name = match character {
         '\u{200B}' => "a zero-width space",

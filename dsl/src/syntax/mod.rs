@@ -19,6 +19,7 @@ use pest::{Parser, Token};
 
 pub use self::effect::{Action, AppraisalPart, Effect, WriteOperator};
 pub use self::explain::SyntaxError;
+pub(crate) use self::explain::invisible;
 pub use self::expression::{
     Binder, Expression, Form, Infix, LookBack, Prefix, Quantity, Search, Topic, Whereabouts, Window,
 };
@@ -76,6 +77,13 @@ impl File {
             }
         });
         let Layout { code, comments, .. } = layout;
+        Self { source, declarations, comments, errors, unread_names, code }
+    }
+
+    /// One that holds the text of a single line, and declares nothing.
+    pub(crate) fn of_text(source: Arc<SourceFile>) -> Self {
+        let code = source.text().into();
+        let (declarations, comments, errors, unread_names) = Default::default();
         Self { source, declarations, comments, errors, unread_names, code }
     }
 

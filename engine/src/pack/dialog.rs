@@ -100,7 +100,9 @@ pub enum Case {
 }
 
 /// The plural categories of the Unicode CLDR, but for `other`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Plural {
     Zero,

@@ -3,7 +3,6 @@
 
 use std::fmt::Write;
 
-use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
 use unic_langid::LanguageIdentifier;
 
 use super::Sim;
@@ -12,6 +11,7 @@ use crate::Number;
 use crate::chance::{generator, mix, one_of};
 use crate::eval::Situation;
 use crate::graph::{NodeId, Slot};
+use crate::language::widening;
 use crate::limits::MAX_INSERTIONS;
 use crate::pack::{Plural, Type};
 use crate::rules::{Case, Line, LineId, Part, Symbol, Wording};
@@ -151,37 +151,16 @@ impl Sim<'_> {
         let value = session.value(value);
         let fitting = cases.iter().find(|(case, _)| match *case {
             Case::Equals(other) => session.value(other) == value,
-            Case::Plural(form) => plural(language, Number::from_raw(value)) == Some(form),
+            Case::Plural(form) => Plural::of(language, Number::from_raw(value)) == Some(form),
             Case::Other => true,
         });
         fitting.map(|(_, text)| text.as_str())
     }
 }
 
-/// In the language wanted, else in that language without its region, else as written.
+/// In the language wanted, else in a wider one, else as written.
 fn wording<'l>(line: &'l Line, wanted: Option<&LanguageIdentifier>) -> Option<&'l Wording> {
     let source = line.wordings.first()?;
-    let wanted = wanted.unwrap_or(&source.language);
-    let latest_in = |language: &LanguageIdentifier| {
-        line.wordings.iter().rfind(|wording| wording.language == *language)
-    };
-    latest_in(wanted).or_else(|| latest_in(&without_region(wanted))).or(Some(source))
-}
-
-fn without_region(language: &LanguageIdentifier) -> LanguageIdentifier {
-    LanguageIdentifier::from_parts(language.language, None, None, &[])
-}
-
-/// `None` is the form `other`.
-fn plural(language: &LanguageIdentifier, count: Number) -> Option<Plural> {
-    let rules_of = |language| PluralRules::create(language, PluralRuleType::CARDINAL).ok();
-    let rules = rules_of(language.clone()).or_else(|| rules_of(without_region(language)))?;
-    match rules.select(count.to_string().as_str()).ok()? {
-        PluralCategory::ZERO => Some(Plural::Zero),
-        PluralCategory::ONE => Some(Plural::One),
-        PluralCategory::TWO => Some(Plural::Two),
-        PluralCategory::FEW => Some(Plural::Few),
-        PluralCategory::MANY => Some(Plural::Many),
-        PluralCategory::OTHER => None,
-    }
+    let latest_in = |language| line.wordings.iter().rfind(|wording| wording.language == language);
+    widening(wanted.unwrap_or(&source.language)).find_map(latest_in).or(Some(source))
 }

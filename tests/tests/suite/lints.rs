@@ -339,7 +339,7 @@ fn the_shipped_packs_have_no_findings_and_the_examples_no_errors() {
     let shipped: Vec<_> = cif_content::names().map(shipped_sources).collect();
     for pack in &shipped {
         let found = lint_last(&[&shipped[..], std::slice::from_ref(pack)].concat()).diagnostics;
-        assert!(found.is_empty(), "{}", render(&found));
+        assert!(found.iter().all(|it| it.code == "coverage"), "{}", render(&found));
     }
     let examples = check_all(["village", "feud"].map(example_sources)).lint();
     assert_eq!(codes(&examples.diagnostics), ["unused", "unused"]);
