@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cif_engine::pack::Span;
 use encoding_rs::{Encoding, UTF_8};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Diagnostic;
 
@@ -44,7 +45,8 @@ impl From<Range<usize>> for Extent {
     }
 }
 
-/// A decoded file, in which every line ends with `\n` alone.
+/// A decoded file, in which every line ends with `\n` alone and accents are composed (NFC), so that
+/// what reads the same is the same.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SourceFile {
     /// Within its pack, with `/` between the parts.
@@ -58,6 +60,7 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn new(location: &str, path: &str, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = if is_nfc(&text) { text } else { text.nfc().collect() };
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let shown_path = match location {
             "" | "." => path.into(),

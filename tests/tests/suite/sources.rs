@@ -54,6 +54,20 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn composed_and_decomposed_accents_are_the_same_names_and_lines() {
+    let composed = format!("{TEXT}trait café, 한\ninfluence taste = me.café + me.한");
+    let forms = [("é", "e\u{301}"), ("á", "a\u{301}"), ("한", "\u{1112}\u{1161}\u{11AB}")];
+    for times in [1, usize::MAX] {
+        let decompose = |text: String, (whole, parts)| text.replacen(whole, parts, times);
+        assert_eq!(
+            compiled(forms.into_iter().fold(composed.clone(), decompose)),
+            compiled(&*composed)
+        );
+    }
+    assert_eq!(codes(&checked("a.cif", "trait café, cafe\u{301}").diagnostics), ["duplicate-name"]);
+}
+
+#[test]
 fn an_opening_brace_may_have_its_own_line() {
     let (moved, plain) = (compiled(TEXT.replace(" {\n", "\n{\n")), compiled(TEXT));
     assert_eq!((moved.expressions, moved.names), (plain.expressions, plain.names));
