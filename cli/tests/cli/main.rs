@@ -5,3 +5,4 @@ mod checking;
 mod formatting;
 mod importing;
 mod saving;
+mod strings;

@@ -15,3 +15,4 @@ mod planted_mistakes;
 mod saves;
 mod soak;
 mod sources;
+mod translations;
