@@ -156,6 +156,7 @@ impl Compiler<'_> {
             Piece::Plain(word) => Part::Text(self.well_formed(unescape(word))?),
             Piece::Insert(value) => self.insert(value)?,
             Piece::Either(words) => {
+                self.check_not_cases(words)?;
                 Part::Either(every(words.iter().map(|word| self.well_formed(unescape(word))))?)
             }
             Piece::Select(value, cases) => {
@@ -167,6 +168,17 @@ impl Compiler<'_> {
                 Part::Select { value, cases }
             }
         })
+    }
+
+    /// Cases with a slip in them parse as alternatives, and would be said as they are written.
+    fn check_not_cases(&mut self, words: &[Word]) -> Option<()> {
+        let (first, last) = (words.first()?, words.last()?);
+        let cases = words.iter().filter(|word| word.text.contains(['=', '＝'])).count();
+        if cases < words.len() && (cases == 0 || !first.text.contains([':', '：'])) {
+            return Some(());
+        }
+        let help = "write `{value: case = text | other = text}`, with plain spaces and signs";
+        self.refuse(first.extent.to(last.extent), "syntax", "these cases cannot be read", help)
     }
 
     fn insert(&mut self, inserted: &Expression) -> Option<Part> {

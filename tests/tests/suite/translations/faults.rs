@@ -60,6 +60,8 @@ fn a_fault_inside_a_translation_is_shown_past_escapes_and_line_breaks() {
         "\"\"\n\"Olá,\\n\"\n\"{you} {you.gendr: man = o | woman = a}\"",
         "\"{you} {you.gender: man = o | mulher = a}\"",
         "\"{you.gender\u{A0}: man = o | woman = a}\"",
+        "\"{you} {me.coins: one = moeda | moedas}\"",
+        "\"Olá, {\u{A0}you}\"",
         "\"Olá, {you.\"",
         "\"Olá, {you} \\\\o/\"",
     ];
