@@ -6,7 +6,7 @@ use std::fmt::Write;
 use cif_dsl::printable;
 use cif_engine::event::{Change, Hearsay, Parties, RumorStep, Stirring};
 use cif_engine::pack::FactKind;
-use cif_engine::{Event, ExchangeId, Number, Value, What, Where};
+use cif_engine::{CharacterId, Event, ExchangeId, Number, Value, What, Where};
 use indexmap::IndexMap;
 
 const INDENT: &str = "       ";
@@ -104,19 +104,8 @@ impl Transcript {
 impl Block {
     /// Whether something is about one of this exchange's parties, and so belongs under it.
     fn concerns(&self, what: &What) -> bool {
-        let character =
-            |value: &Value| if let Value::Character(who) = value { Some(who.id) } else { None };
-        let subject = match what {
-            What::Rumor(Hearsay { teller, hearer, .. }) => {
-                teller.as_ref().or(hearer.as_ref()).map(|who| who.id)
-            }
-            What::Effect(change) => change.subjects.iter().find_map(character),
-            What::Emitted { arguments, .. } => arguments.values().find_map(character),
-            _ => None,
-        };
-        self.parties.as_ref().is_some_and(|parties| {
-            [parties.initiator.id, parties.receiver.id].map(Some).contains(&subject)
-        })
+        let parties = self.parties.iter().flat_map(|it| [it.initiator.id, it.receiver.id]);
+        !matches!(what, What::Emotion(_)) && parties.map(Some).any(|party| party == subject(what))
     }
 
     fn body(&self, result: Option<&str>) -> String {
@@ -129,6 +118,21 @@ impl Block {
             .chain(result)
             .chain(self.notes.iter().map(|note| format!("{INDENT}({note})\n")))
             .collect()
+    }
+}
+
+/// Whom an event that is not part of the talk is about, first of all.
+pub fn subject(what: &What) -> Option<CharacterId> {
+    let character =
+        |value: &Value| if let Value::Character(who) = value { Some(who.id) } else { None };
+    match what {
+        What::Rumor(Hearsay { teller, hearer, .. }) => {
+            teller.as_ref().or(hearer.as_ref()).map(|who| who.id)
+        }
+        What::Emotion(stirring) => Some(stirring.character.id),
+        What::Effect(change) => change.subjects.iter().find_map(character),
+        What::Emitted { arguments, .. } => arguments.values().find_map(character),
+        _ => None,
     }
 }
 

@@ -37,14 +37,7 @@ impl Args {
             world.advance(Duration::from_millis(TICK_MS as u64)).map(|()| world.events().count())
         })?;
 
-        let pairs = (0..cast.len())
-            .flat_map(|me| (0..cast.len()).filter(move |&you| you != me).map(move |you| (me, you)));
-        let written = pairs.flat_map(|(me, you)| (0..influences).map(move |at| (at, me, you)));
-        let raw: i128 = written
-            .filter_map(|(at, me, you)| scores.get(at, me, you))
-            .map(|score| i128::from(score.raw()))
-            .sum();
-        let total = raw as f64 / cif_engine::Number::ONE.raw() as f64;
+        let total = scores.total();
         print(|out| {
             if self.json {
                 let [pass, decision, tick] =

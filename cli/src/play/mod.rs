@@ -33,6 +33,8 @@ const DEFAULT_WATCH: Duration = Duration::from_secs(20);
 pub struct Visit {
     pub world: World,
     player: CharacterId,
+    /// Who the player is talking with.
+    partner: Option<CharacterId>,
     save: Option<PathBuf>,
     transcript: Transcript,
     /// What each number of the last list stands for.
@@ -65,7 +67,14 @@ fn mistake(text: impl ToString) -> Failure {
 
 impl Visit {
     pub fn new(world: World, player: CharacterId, save: Option<PathBuf>) -> Self {
-        Self { world, player, save, transcript: Transcript::new(false), menu: Vec::new() }
+        Self {
+            world,
+            player,
+            partner: None,
+            save,
+            transcript: Transcript::new(false),
+            menu: Vec::new(),
+        }
     }
 
     pub fn welcome(&mut self, out: &mut dyn Write) -> Result {

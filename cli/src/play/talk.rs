@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::{Pick, Visit, mistake, say};
 use crate::failure::Result;
-use crate::transcript::{result, spaced};
+use crate::transcript::{self, result, spaced};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -136,6 +136,14 @@ impl Visit {
     fn show_events(&mut self, out: &mut dyn Write) -> Result {
         let here = self.world.whereabouts(self.player)?;
         while let Some(event) = self.world.next_event() {
+            if let What::Approach(parties) = &event.what {
+                let (a, b) = (parties.initiator.id, parties.receiver.id);
+                self.partner = [(a, b), (b, a)]
+                    .into_iter()
+                    .find(|(me, _)| *me == self.player)
+                    .map(|(_, other)| other)
+                    .or(self.partner);
+            }
             let is_elsewhere = event.place.is_some() && event.place != here;
             match self.own_part(&event) {
                 Some(text) => say(out, text)?,
@@ -147,6 +155,7 @@ impl Visit {
                 }
             }
         }
+        self.partner.take_if(|_| self.world.exchange_of(self.player).is_none());
         Ok(())
     }
 
@@ -174,16 +183,13 @@ impl Visit {
             {
                 Some(format!("-> broken off: {reason}"))
             }
-            What::Rumor(hearsay)
-                if hearsay
-                    .teller
-                    .iter()
-                    .chain(&hearsay.hearer)
-                    .any(|who| who.id == self.player) =>
-            {
-                crate::transcript::note(&event.what, None).map(|note| format!("({note})"))
+            other => {
+                let concerns_us = transcript::subject(other)
+                    .is_some_and(|who| [Some(self.player), self.partner].contains(&Some(who)));
+                transcript::note(other, None)
+                    .filter(|_| concerns_us)
+                    .map(|note| format!("({note})"))
             }
-            _ => None,
         }
     }
 }

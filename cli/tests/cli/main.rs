@@ -6,3 +6,6 @@ mod formatting;
 mod importing;
 mod saving;
 mod strings;
+mod playing;
+mod running;
+mod simulating;

@@ -3,6 +3,7 @@
 use super::World;
 use crate::eval::{Group, LANES, Lane, Session, Situation};
 use crate::graph::{NodeId, Slot};
+use crate::number::ONE;
 use crate::state::PlaceId;
 use crate::{Error, Number};
 
@@ -12,6 +13,7 @@ const PAIRS_AT_ONCE: usize = 4096;
 /// The result of [`World::score_pairs`]. Passing the same one again reuses its memory.
 #[derive(Debug, Default)]
 pub struct Scores {
+    size: usize,
     /// Groups in a row.
     width: usize,
     planes: Vec<Plane>,
@@ -24,6 +26,15 @@ struct Plane {
 }
 
 impl Scores {
+    /// The sum of every score between two different characters.
+    pub fn total(&self) -> f64 {
+        let pairs = (0..self.size).flat_map(|me| (0..self.size).map(move |you| (me, you)));
+        let scores = pairs.filter(|(me, you)| me != you).flat_map(|(me, you)| {
+            (0..self.planes.len()).filter_map(move |influence| self.get(influence, me, you))
+        });
+        scores.map(|score| i128::from(score.raw())).sum::<i128>() as f64 / ONE as f64
+    }
+
     /// By position among [`crate::Rules::influences`], and by the seats of `me` and `you` in the cast.
     pub fn get(&self, influence: usize, me: usize, you: usize) -> Option<Number> {
         let (plane, group) = (self.planes.get(influence)?, me * self.width + you / LANES);
@@ -38,7 +49,7 @@ impl World {
         let (mut sim, situation) = (self.sim(), Situation::at(place));
         let rules = sim.rules;
         sim.state.lay_table(rules, place);
-        scores.width = size.div_ceil(LANES);
+        (scores.size, scores.width) = (size, size.div_ceil(LANES));
         scores.planes.resize_with(rules.influences.len(), Plane::default);
         for plane in &mut scores.planes {
             plane.narrow.clear();

@@ -2,6 +2,7 @@
 
 mod bannerlord;
 mod behaviour;
+mod calls;
 mod compiling;
 mod ensemble;
 mod errors;
