@@ -74,16 +74,20 @@ pub fn spread<L: Lane>(out: &mut [Group<L>], cells: Grid, from: Shape, source: &
     }
 }
 
-/// The same for bits, a word at a time. What spills past a row is overwritten by the next.
+/// The same for bits, a word at a time.
 #[inline(always)]
 pub fn spread_bits(out: &mut [u8], cells: Grid, from: Shape, source: &[u8]) {
-    let words = source.as_chunks::<8>().0;
-    for row in 0..cells.lines {
-        let of_row = (from == Shape::Rows)
-            .then(|| [(source[row / LANES] >> (row % LANES) & 1).wrapping_neg(); 8]);
-        for at in 0..cells.width.div_ceil(8) {
-            out[row * cells.width + 8 * at..][..8]
-                .copy_from_slice(&of_row.unwrap_or_else(|| words[at]));
+    // A row's last word goes first, so that the first word of the next can cover what it spills.
+    for first in (0..cells.width).step_by(8).rev() {
+        let starts = (0..cells.lines).map(|row| (row, row * cells.width + first));
+        if from == Shape::Rows {
+            for (row, start) in starts {
+                out[start..start + 8]
+                    .fill((source[row / LANES] >> (row % LANES) & 1).wrapping_neg());
+            }
+        } else {
+            let word = source.as_chunks::<8>().0[first / 8];
+            starts.for_each(|(_, start)| out[start..start + 8].copy_from_slice(&word));
         }
     }
     out[cells.groups()..].fill(0);

@@ -102,11 +102,12 @@ impl<'a> Session<'a> {
         let varying = (0..same.len()).filter(|&at| same[at].is_none());
         let varying: SmallVec<[_; 6]> =
             varying.map(|at| (at, self.memory.wide.get(lookup.arguments[at], shape))).collect();
+        let is_zero = self.view.is_zero_for_all(lookup, &same);
         self.memory.frame.grid(shape).lanes().for_each(|lane| {
             for (at, groups) in &varying {
                 arguments[*at] = groups[lane / LANES].0[lane % LANES];
             }
-            put(lane, self.view.answer(lookup, &arguments));
+            put(lane, if is_zero { 0 } else { self.view.answer(lookup, &arguments) });
         });
     }
 }

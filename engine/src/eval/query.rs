@@ -50,6 +50,16 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether the arguments that every lane shares already make each answer 0. Most of what
+    /// `times` asks about has not happened with anyone, which one look at the memory shows.
+    pub(super) fn is_zero_for_all(&self, lookup: &Lookup, shared: &[Option<i64>]) -> bool {
+        let (Query::Times(recall), Some(Some(_))) = (&lookup.query, shared.first()) else {
+            return false;
+        };
+        let widened: [i64; 6] = std::array::from_fn(|at| shared[at].unwrap_or(ANY));
+        self.times(&Recall { last: usize::MAX, ..*recall }, &widened) == 0
+    }
+
     /// The table answers sooner than the sparse state, for those who are present.
     #[inline(always)]
     fn in_table(&self, lookup: &Lookup, arguments: &[i64]) -> Option<i64> {
@@ -104,23 +114,28 @@ impl<'a> View<'a> {
         let &[owner, by, to, interaction, about, outcome] = arguments else { return 0 };
         let rules = self.rules;
         let Some(owner) = self.character(owner) else { return 0 };
-        let fits = |wanted: i64, found: i64| wanted == ANY || wanted == found;
+        let fits = |wanted: i64, found: i64| (wanted == ANY) | (wanted == found);
         let between =
-            |record: &&Record| fits(by, record.initiator.raw()) && fits(to, record.receiver.raw());
-        let counts = |record: &&Record| {
+            |record: &Record| fits(by, record.initiator.raw()) & fits(to, record.receiver.raw());
+        let counts = |record: &Record| {
             fits(interaction, record.interaction.raw())
                 && fits(about, record.about.raw())
                 && fits(outcome, rules.builtin.outcome(Some(record.outcome)))
                 && self.state.clock.now().saturating_sub(record.at) <= recall.within_ms
                 && recall.tag.is_none_or(|tag| rules.tags.contains(&(record.interaction, tag)))
         };
-        let count = if recall.memorable {
-            let records = owner.memorable.iter().map(|(record, _)| record);
-            records.filter(between).take(recall.last).filter(counts).count()
-        } else {
-            owner.exchanges.iter().filter(between).take(recall.last).filter(counts).count()
+        let (mut seen, mut count) = (0, 0);
+        let mut look_at = |record: &Record| {
+            if between(record) {
+                (seen, count) = (seen + 1, count + i64::from(seen < recall.last && counts(record)));
+            }
         };
-        count as i64
+        if recall.memorable {
+            owner.memorable.iter().for_each(|(record, _)| look_at(record));
+        } else {
+            owner.exchanges.iter().for_each(look_at);
+        }
+        count
     }
 
     /// `Some` if each look-back has a match later than those before were set.

@@ -147,6 +147,8 @@ struct Product<'a, L> {
     masks: Option<[Rows<'a, u8>; 2]>,
     row_values: Option<&'a [Group<L>]>,
     row_masks: Option<[&'a [u8]; 2]>,
+    /// Whether all its lanes have the sum's own shape, so that the rows can be taken as one.
+    is_of_cells_alone: bool,
 }
 
 impl<'a, L: Lane> Product<'a, L> {
@@ -158,8 +160,16 @@ impl<'a, L: Lane> Product<'a, L> {
         memory: &'a Evaluator,
         within: Shape,
     ) -> Self {
-        let mut product =
-            Self { weight, values: None, masks: None, row_values: None, row_masks: None };
+        let is_of_cells_alone =
+            shape == within && masks.iter().flatten().all(|mask| mask.1 == within);
+        let mut product = Self {
+            weight,
+            values: None,
+            masks: None,
+            row_values: None,
+            row_masks: None,
+            is_of_cells_alone,
+        };
         let groups = L::bank(memory).get(value, shape);
         // In a sum over rows alone, the rows lie along its one line.
         match shape {
@@ -183,6 +193,7 @@ impl<'a, L: Lane> Product<'a, L> {
     #[inline(always)]
     fn add_to(&self, simd: impl Simd, out: &mut [Group<L>], grid: Grid) {
         match grid.width {
+            _ if self.is_of_cells_alone => self.add_rows(simd, out, 1, grid.groups()),
             2 => self.add_rows(simd, out, grid.lines, 2),
             3 => self.add_rows(simd, out, grid.lines, 3),
             4 => self.add_rows(simd, out, grid.lines, 4),
@@ -193,6 +204,31 @@ impl<'a, L: Lane> Product<'a, L> {
     #[inline(always)]
     fn add_rows(&self, simd: impl Simd, out: &mut [Group<L>], lines: usize, width: usize) {
         let one = Group::splat(1);
+        // A loop for each kind of term keeps the choice out of the rows.
+        macro_rules! each_group {
+            ([$($rows:ident),*], |$at:ident| $value:expr, $bits:expr) => {
+                self.each_row(lines, #[inline(always)] |row, weight| {
+                    let start = row * width;
+                    let (sums, $($rows),*) = (&mut out[start..start + width], $($rows.row(start, width)),*);
+                    for $at in 0..width {
+                        add(simd, &mut sums[$at], $value, weight, $bits);
+                    }
+                })
+            };
+        }
+        match (self.values, self.masks) {
+            (None, None) => each_group!([], |at| &one, u8::MAX),
+            (Some(values), None) => each_group!([values], |at| &values[at], u8::MAX),
+            (None, Some([a, b])) => each_group!([a, b], |at| &one, a[at] & b[at]),
+            (Some(values), Some([a, b])) => {
+                each_group!([values, a, b], |at| &values[at], a[at] & b[at]);
+            }
+        }
+    }
+
+    /// Visits the rows that are not ruled out, each with its weight.
+    #[inline(always)]
+    fn each_row(&self, lines: usize, mut visit: impl FnMut(usize, L)) {
         for first in (0..lines).step_by(64) {
             let word = |mask: &[u8]| {
                 mask[first / LANES..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
@@ -202,36 +238,8 @@ impl<'a, L: Lane> Product<'a, L> {
             while rows != 0 {
                 let row = first + rows.trailing_zeros() as usize;
                 rows &= rows - 1;
-                let weight = self.row_values.map_or(self.weight, |values| {
-                    values[row / LANES].0[row % LANES].times(self.weight)
-                });
-                let (start, sums) = (row * width, &mut out[row * width..][..width]);
-                match (self.values, self.masks) {
-                    (None, None) => {
-                        for sum in sums {
-                            add(simd, sum, &one, weight, u8::MAX);
-                        }
-                    }
-                    (Some(values), None) => {
-                        for (sum, value) in sums.iter_mut().zip(values.row(start, width)) {
-                            add(simd, sum, value, weight, u8::MAX);
-                        }
-                    }
-                    (None, Some([a, b])) => {
-                        for (sum, (a, b)) in
-                            sums.iter_mut().zip(a.row(start, width).iter().zip(b.row(start, width)))
-                        {
-                            add(simd, sum, &one, weight, a & b);
-                        }
-                    }
-                    (Some(values), Some([a, b])) => {
-                        let (values, a, b) =
-                            (values.row(start, width), a.row(start, width), b.row(start, width));
-                        for at in 0..width {
-                            add(simd, &mut sums[at], &values[at], weight, a[at] & b[at]);
-                        }
-                    }
-                }
+                let value = self.row_values.map(|values| values[row / LANES].0[row % LANES]);
+                visit(row, value.map_or(self.weight, |value| value.times(self.weight)));
             }
         }
     }
