@@ -94,8 +94,26 @@ fn add_all<L: Lane>(
     for addend in addends {
         let weight = L::narrowed(addend.weight);
         match (addend.value, addend.masks) {
+            // Lanes that all have the sum's own shape need no rows.
+            (Some((id, own)), [a, b])
+                if [own, a.map_or(own, |a| a.1), b.map_or(own, |b| b.1)] == [shape; 3] =>
+            {
+                let terms = out.iter_mut().zip(L::bank(memory).get(id, own));
+                match a.or(b).zip(b.or(a)) {
+                    None => {
+                        for (sum, value) in terms {
+                            add(simd, sum, value, weight, u8::MAX);
+                        }
+                    }
+                    Some((a, b)) => {
+                        for ((sum, value), (a, b)) in terms.zip(mask(a).iter().zip(mask(b))) {
+                            add(simd, sum, value, weight, a & b);
+                        }
+                    }
+                }
+            }
             (Some(value), masks) => {
-                Product::new(weight, value, masks, memory, shape).add_to(simd, out, grid)
+                Product::new(weight, value, masks, memory).add_to(simd, out, grid)
             }
             (None, [a, b]) => {
                 if let Some((a, b)) = a.or(b).zip(b.or(a)) {
@@ -147,8 +165,6 @@ struct Product<'a, L> {
     masks: Option<[Rows<'a, u8>; 2]>,
     row_values: Option<&'a [Group<L>]>,
     row_masks: Option<[&'a [u8]; 2]>,
-    /// Whether all its lanes have the sum's own shape, so that the rows can be taken as one.
-    is_of_cells_alone: bool,
 }
 
 impl<'a, L: Lane> Product<'a, L> {
@@ -158,31 +174,19 @@ impl<'a, L: Lane> Product<'a, L> {
         (value, shape): (NodeId, Shape),
         masks: [Filled; 2],
         memory: &'a Evaluator,
-        within: Shape,
     ) -> Self {
-        let is_of_cells_alone =
-            shape == within && masks.iter().flatten().all(|mask| mask.1 == within);
-        let mut product = Self {
-            weight,
-            values: None,
-            masks: None,
-            row_values: None,
-            row_masks: None,
-            is_of_cells_alone,
-        };
+        let mut product =
+            Self { weight, values: None, masks: None, row_values: None, row_masks: None };
         let groups = L::bank(memory).get(value, shape);
-        // In a sum over rows alone, the rows lie along its one line.
         match shape {
-            Shape::Rows if within == Shape::Cells => product.row_values = Some(groups),
+            Shape::Rows => product.row_values = Some(groups),
             _ => product.values = Some(Rows { groups, is_shared: shape == Shape::Columns }),
         }
         for (id, shape) in masks.into_iter().flatten() {
             let groups = memory.masks.get(id, shape).as_flattened();
             let rows = Rows { groups, is_shared: shape == Shape::Columns };
             match shape {
-                Shape::Rows if within == Shape::Cells => {
-                    product.row_masks.get_or_insert([groups; 2])[1] = groups
-                }
+                Shape::Rows => product.row_masks.get_or_insert([groups; 2])[1] = groups,
                 _ => product.masks.get_or_insert([rows; 2])[1] = rows,
             }
         }
@@ -193,7 +197,6 @@ impl<'a, L: Lane> Product<'a, L> {
     #[inline(always)]
     fn add_to(&self, simd: impl Simd, out: &mut [Group<L>], grid: Grid) {
         match grid.width {
-            _ if self.is_of_cells_alone => self.add_rows(simd, out, 1, grid.groups()),
             2 => self.add_rows(simd, out, grid.lines, 2),
             3 => self.add_rows(simd, out, grid.lines, 3),
             4 => self.add_rows(simd, out, grid.lines, 4),

@@ -48,8 +48,8 @@ impl<'a> Session<'a> {
         out: &mut [Group<L>],
     ) {
         out.fill(Group::default());
-        let anchors_vary =
-            total.step.domain.anchors().iter().any(|&anchor| self.shape(anchor).is_some());
+        let anchors_vary = total.step.domain != Domain::Here
+            && total.step.domain.anchors().iter().any(|&anchor| self.shape(anchor).is_some());
         if anchors_vary || self.is_taken(total.step.slot) {
             self.lane_by_lane(id, shape, out);
         } else if self.is_overlap(total, shape) {

@@ -139,8 +139,7 @@ impl Graph {
                 }
             }
             _ => {
-                let terms = if let Node::Sum(terms) = &node { &terms[..] } else { &[] };
-                self.additions.push(terms.iter().map(|&term| self.addition(term)).collect());
+                self.additions.push(self.lay_out(&node));
                 self.facts.push(facts);
                 NodeId(self.nodes.insert_full(node).0 as u32)
             }

@@ -46,6 +46,17 @@ impl Graph {
         }
     }
 
+    /// A sum's terms, with those that read the same roles side by side, so that the processor can
+    /// predict which way the evaluator will take for each.
+    pub(super) fn lay_out(&self, node: &Node) -> Box<[Addition]> {
+        let Node::Sum(terms) = node else { return Box::default() };
+        let mut additions: Box<[_]> = terms.iter().map(|&term| self.addition(term)).collect();
+        additions.sort_by_key(|Addition { value, conditions: [a, b], .. }| {
+            (value.slots, b.slots, a.slots)
+        });
+        additions
+    }
+
     #[inline]
     pub(crate) fn additions(&self, sum: NodeId) -> &[Addition] {
         &self.additions[sum.index()]

@@ -190,6 +190,7 @@ impl Deliberation {
     }
 
     /// The plan in one lane of the last survey.
+    #[inline]
     pub fn plan(&self, initiator: CharacterId, interaction: Symbol, lane: usize) -> Plan {
         Plan {
             initiator,
