@@ -25,6 +25,10 @@ pub struct Loaded {
 }
 
 impl Packs {
+    pub fn only(pack: &Path) -> Self {
+        Self { packs: vec![pack.into()] }
+    }
+
     pub fn named(packs: Vec<PathBuf>) -> Self {
         Self { packs }
     }

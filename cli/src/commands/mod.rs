@@ -10,6 +10,7 @@ mod import;
 mod inspect;
 mod lint;
 mod play;
+mod new;
 mod run;
 mod scores;
 mod sim;
@@ -20,6 +21,8 @@ use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Start a pack, or a mod of one
+    New(new::Args),
     /// Simulate a scene, and print the talk
     Run(run::Args),
     /// Walk into a scene yourself, and talk
@@ -56,6 +59,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result {
         match self {
+            Self::New(args) => args.run(),
             Self::Lint(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Test(args) => args.run(),
