@@ -70,7 +70,12 @@ impl<'a> Linter<'a> {
     fn needs_a_use(&self, symbol: &Symbol) -> bool {
         match symbol.meaning {
             // In a pack with no interactions, the influences are what the game is after.
-            Meaning::Influence => !self.rules.interactions.is_empty(),
+            // A mod that brings the first one does not change that.
+            Meaning::Influence => {
+                let names = &self.rules.names;
+                let pack = names.get(&symbol.name).map(|it| names.origin(it).pack);
+                self.rules.interactions.keys().any(|&it| Some(names.origin(it).pack) <= pack)
+            }
             Meaning::Fact(_) | Meaning::Formula(_) | Meaning::Phrase => true,
             _ => {
                 matches!(symbol.name.space, Space::Enum | Space::Tag | Space::Event | Space::Rumor)
