@@ -52,7 +52,9 @@ fn type_in(folder: &TempDir, session: &str, expected_status: i32) {
 #[test]
 fn the_tutorial_works_as_written_and_leaves_clean_packs() {
     let folder = follow("tutorial.md");
-    assert_eq!(run(&folder, &["lint", "town", "tavern_tricks", "--deny-warnings"]).0, 0);
+    for pack in ["town", "tavern_tricks"] {
+        assert_eq!(run(&folder, &["lint", pack, "--deny-warnings"]).0, 0);
+    }
 }
 
 #[test]

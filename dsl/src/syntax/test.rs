@@ -23,7 +23,7 @@ pub enum Step {
         title: Option<Word>,
         parts: Vec<(ScenePart, Extent)>,
     },
-    Effect(Effect),
+    Effect(Box<Effect>),
     Pass(Clock, Expression),
     Repeat(Word, Vec<(Step, Extent)>),
     PlayerArrives,
@@ -107,7 +107,7 @@ fn step(node: Node<'_>) -> Step {
             });
             Step::Expect(claim, frequency)
         }
-        _ => Step::Effect(effect(node)),
+        _ => Step::Effect(Box::new(effect(node))),
     }
 }
 
