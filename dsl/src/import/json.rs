@@ -43,6 +43,12 @@ impl<'a> Json<'a> {
             let extent = Extent::of(file.text().floor_char_boundary(start), "");
             let described = error.to_string();
             let cause = described.rsplit_once(" at line ").map_or(&*described, |(cause, _)| cause);
+            let (before, after) = file.text().split_at(extent.start);
+            let cause = match after.chars().next() {
+                Some('}' | ']') if before.trim_end().ends_with(',') => "a comma ends this list",
+                Some('/') => "it cannot have comments",
+                _ => cause,
+            };
             let cause = format!("this is not JSON: {cause}");
             Flaw { place: Place { file: file.clone(), extent }, cause }
         })?;

@@ -115,10 +115,10 @@ impl Importer {
         let head = format!("trigger {name} every 1s at 0s for each {binders}");
         let head = match &rule.conditions.written(&roles)[..] {
             [] => head,
-            tests => format!("{head} when\n    {}\n", text::all(tests)),
+            tests => format!("{head} when (\n{}\n)", text::all(tests)),
         };
         let body: Vec<_> = changes.iter().map(|change| change.written(&roles)).collect();
-        let trigger = text::block(&head, &body).replace("\n {\n", "\n{\n");
+        let trigger = text::block(&head, &body);
         self.write("triggers.cif", &rule.switched(text::documented(&rule.doc, &trigger)));
         Ok(())
     }
