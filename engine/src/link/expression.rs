@@ -56,7 +56,8 @@ impl<'p> Linker<'p> {
     }
 
     pub(super) fn lower(&mut self, site: Site, id: ExpressionId) -> Linked<NodeId> {
-        if let Some(known) = self.lowered.get(&(site, id)) {
+        if let Some((known, roles)) = self.lowered.get(&(site, id)) {
+            self.roles_read |= roles;
             return known.clone();
         }
         self.spend_step()?;
@@ -67,9 +68,11 @@ impl<'p> Linker<'p> {
             return Err(Problem::new("too-deep", message, "shorten the chain of rules"));
         }
         self.depth += 1;
+        let outer = std::mem::take(&mut self.roles_read);
         let node = crate::with_stack(|| self.lower_anew(site, expression));
         self.depth -= 1;
-        self.lowered.insert((site, id), node.clone());
+        self.lowered.insert((site, id), (node.clone(), self.roles_read));
+        self.roles_read |= outer;
         node
     }
 
@@ -85,7 +88,7 @@ impl<'p> Linker<'p> {
     fn lower_anew(&mut self, site: Site, expression: &Expression) -> Linked<NodeId> {
         Ok(match *expression {
             Expression::Literal(ref literal) => self.literal(site.pack, literal)?,
-            Expression::Role(role) => self.scope(site).role(role)?,
+            Expression::Role(role) => self.role(site, role)?,
             Expression::Read(ref target) => self.read(site, target)?,
             Expression::Call { definition, me, you } => {
                 let (me, you) = (self.lower(site, me)?, self.lower(site, you)?);
@@ -189,6 +192,9 @@ impl<'p> Linker<'p> {
     }
 
     fn call(&mut self, definition: Symbol, inside: Site) -> Linked<NodeId> {
+        let needs = self.needs.get(&definition).copied();
+        let inside = needs.map_or(inside, |needs| self.keeping(inside, needs));
+        self.roles_read |= needs.unwrap_or(0);
         if let Some(&node) = self.calls.get(&(definition, inside.scope)) {
             return Ok(node);
         }
@@ -201,6 +207,7 @@ impl<'p> Linker<'p> {
             problem.origin = Some(piece.origin());
             return Err(problem);
         }
+        let outer = std::mem::take(&mut self.roles_read);
         let node = match *piece.body {
             Body::Formula { value, .. } => self.lower(inside.within(piece), value),
             Body::Influence(_) => {
@@ -212,6 +219,10 @@ impl<'p> Linker<'p> {
             }
         };
         self.calling.remove(&definition);
+        if node.is_ok() && self.faults.is_empty() {
+            self.needs.insert(definition, self.roles_read);
+        }
+        self.roles_read |= outer;
         node.inspect(|&node| _ = self.calls.insert((definition, inside.scope), node))
     }
 }

@@ -129,7 +129,7 @@ impl Linker<'_> {
         let given = [times.by, times.to, interaction, times.about, times.outcome];
         let mut arguments: Operands =
             given.into_iter().map(|id| self.number_or(site, id, any)).collect::<Linked<_>>()?;
-        let me = self.scope(site).role(Role::Me)?;
+        let me = self.role(site, Role::Me)?;
         let asks_receiver = times.by.is_none() || arguments[1] == me;
         arguments.insert(0, arguments[usize::from(asks_receiver)]);
         let last = times.last.map_or(MAX_KEPT, |last| MAX_KEPT.min(last as usize));
@@ -190,8 +190,10 @@ impl Linker<'_> {
     ) -> Linked<NodeId> {
         let mut arguments = self.lower_all(site, &[low, high])?;
         let range = self.rules.graph.range(arguments[0]).hull(self.rules.graph.range(arguments[1]));
+        for role in [Role::Me, Role::You, Role::Rumor] {
+            arguments.push(self.role(site, role)?);
+        }
         let scope = self.scope(site);
-        arguments.extend([scope.role(Role::Me)?, scope.role(Role::You)?, scope.role(Role::Rumor)?]);
         // Other locals stay the same throughout one evaluation.
         let is_role = |local: &&NodeId| self.rules.graph.range(**local) == Range::ROLE;
         arguments.extend(scope.locals().iter().filter(is_role).copied());

@@ -21,7 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use self::merge::{Merged, Piece};
-use self::scope::{Scope, ScopeId};
+use self::scope::{RoleSet, Scope, ScopeId};
 use crate::graph::{Graph, NodeId, Slots};
 use crate::limits::{MAX_CAST, MAX_LINK_STEPS};
 use crate::pack::{
@@ -35,11 +35,20 @@ const STEPS_PER_EXPRESSION: usize = 20;
 impl Rules {
     /// Links packs in the order given, each after its dependencies.
     pub fn link(packs: &[Pack]) -> Result<Self, LinkError> {
-        Self::link_traced(packs).map(|(rules, _)| rules)
+        Self::link_and(packs, |linker| linker.rules)
     }
 
     /// Also tells what each expression of the packs became.
     pub fn link_traced(packs: &[Pack]) -> Result<(Self, Trace), LinkError> {
+        Self::link_and(packs, |linker| {
+            let lowered = linker.lowered.into_iter();
+            let trace =
+                lowered.filter_map(|((site, id), (node, _))| Some((site.pack, id, node.ok()?)));
+            (linker.rules, Trace::new(trace.collect()))
+        })
+    }
+
+    fn link_and<T>(packs: &[Pack], finish: fn(Linker<'_>) -> T) -> Result<T, LinkError> {
         let builtin = Pack::builtin();
         let packs: Vec<&Pack> = [&builtin].into_iter().chain(packs).collect();
         let identities: Vec<_> = packs.iter().map(|pack| pack.identity()).collect();
@@ -63,6 +72,8 @@ impl Rules {
             origin: Origin::default(),
             scopes: IndexSet::default(),
             lowered: FxHashMap::default(),
+            roles_read: 0,
+            needs: FxHashMap::default(),
             calls: FxHashMap::default(),
             calling: FxHashSet::default(),
             translations: lines::index_translations(&packs),
@@ -82,9 +93,7 @@ impl Rules {
         linker.link_scenes();
         linker.limit_tables();
         if linker.faults.is_empty() {
-            let lowered = linker.lowered.into_iter();
-            let trace = lowered.filter_map(|((site, id), node)| Some((site.pack, id, node.ok()?)));
-            Ok((linker.rules, Trace::new(trace.collect())))
+            Ok(finish(linker))
         } else {
             Err(LinkError { faults: linker.faults.into_iter().collect() })
         }
@@ -210,7 +219,10 @@ struct Linker<'p> {
     /// Of what is being linked.
     origin: Origin,
     scopes: IndexSet<Scope, FxBuildHasher>,
-    lowered: FxHashMap<(Site, ExpressionId), Linked<NodeId>>,
+    lowered: FxHashMap<(Site, ExpressionId), (Linked<NodeId>, RoleSet)>,
+    /// The roles read by the expression being lowered, and by each definition.
+    roles_read: RoleSet,
+    needs: FxHashMap<Symbol, RoleSet>,
     calls: FxHashMap<(Symbol, ScopeId), NodeId>,
     calling: FxHashSet<Symbol>,
     translations: lines::Translations<'p>,

@@ -28,6 +28,9 @@ pub struct Scope {
     taken: usize,
 }
 
+/// A bit for each of [`ROLES`].
+pub type RoleSet = u16;
+
 impl Scope {
     pub fn role(&self, role: Role) -> Linked<NodeId> {
         let node = match role {
@@ -65,6 +68,24 @@ impl Linker<'_> {
                     scope.locals.push(node);
                 }
                 _ => {}
+            }
+        }
+        self.site(site.pack, scope)
+    }
+
+    /// What a role stands for. Notes that it was read.
+    pub(super) fn role(&mut self, site: Site, role: Role) -> Linked<NodeId> {
+        let position = ROLES.iter().position(|(known, _)| *known == role);
+        self.roles_read |= position.map_or(0, |at| 1 << at);
+        self.scope(site).role(role)
+    }
+
+    /// Blanks the other roles, so that a definition is linked once for all who differ only in those.
+    pub(super) fn keeping(&mut self, site: Site, kept: RoleSet) -> Site {
+        let mut scope = self.scope(site).clone();
+        for (at, node) in scope.roles.iter_mut().enumerate() {
+            if kept >> at & 1 == 0 {
+                *node = NodeId::ZERO;
             }
         }
         self.site(site.pack, scope)
