@@ -60,28 +60,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let Self {
-            unexpectedness,
-            relevance,
-            cause,
-            probability,
-            discrepancy,
-            conduciveness,
-            control,
-            power,
-            adjustment,
-            ..
-        } = self;
         let appraisal = Appraisal {
-            unexpectedness,
-            relevance,
-            cause,
-            probability,
-            discrepancy,
-            conduciveness,
-            control,
-            power,
-            adjustment,
+            unexpectedness: self.unexpectedness,
+            relevance: self.relevance,
+            cause: self.cause,
+            probability: self.probability,
+            discrepancy: self.discrepancy,
+            conduciveness: self.conduciveness,
+            control: self.control,
+            power: self.power,
+            adjustment: self.adjustment,
         };
         let rules = self.packs.rules()?;
         if rules.emotions.is_empty() {

@@ -25,48 +25,20 @@ pub struct Line {
     pub span: Span,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
-pub enum Tone {
-    Rude,
-    Normal,
-    Cordial,
+words! {
+    pub enum Tone {
+        Rude,
+        Normal,
+        Cordial,
+    }
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Positive,
-    Neutral,
-    Negative,
+words! {
+    pub enum Outcome {
+        Positive,
+        Neutral,
+        Negative,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -105,78 +105,37 @@ pub struct Stake {
     pub when: Option<ExpressionId>,
 }
 
-/// The nine appraisal variables.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
-pub enum Variable {
-    Unexpectedness,
-    Relevance,
-    Cause,
-    Probability,
-    Discrepancy,
-    Conduciveness,
-    Control,
-    Power,
-    Adjustment,
+words! {
+    /// The nine appraisal variables.
+    pub enum Variable {
+        Unexpectedness,
+        Relevance,
+        Cause,
+        Probability,
+        Discrepancy,
+        Conduciveness,
+        Control,
+        Power,
+        Adjustment,
+    }
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
-pub enum Level {
-    VeryLow = -2,
-    Low = -1,
-    Medium = 0,
-    High = 1,
-    VeryHigh = 2,
+words! {
+    pub enum Level {
+        VeryLow = -2,
+        Low = -1,
+        Medium = 0,
+        High = 1,
+        VeryHigh = 2,
+    }
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    #[strum(serialize = "self")]
-    #[serde(rename = "self")]
-    Oneself,
-    Other,
-    Chance,
+words! {
+    pub enum Cause {
+        #[strum(serialize = "self")]
+        #[serde(rename = "self")]
+        Oneself,
+        Other,
+        Chance,
+    }
 }

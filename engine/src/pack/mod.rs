@@ -3,6 +3,30 @@
 //! Nothing here nests by ownership. Expressions, effects and lines refer to one another by index,
 //! so no pack can overflow the stack of whoever reads or drops it.
 
+/// An enum whose values are words of the language: each is written, read and stored in snake case.
+macro_rules! words {
+    ($item:item) => {
+        #[derive(
+            Debug,
+            Clone,
+            Copy,
+            PartialEq,
+            Eq,
+            PartialOrd,
+            Ord,
+            Hash,
+            Serialize,
+            Deserialize,
+            strum::Display,
+            strum::EnumString,
+            strum::VariantArray,
+        )]
+        #[strum(serialize_all = "snake_case")]
+        #[serde(rename_all = "snake_case")]
+        $item
+    };
+}
+
 mod builtin;
 mod declaration;
 mod dialog;
