@@ -52,7 +52,8 @@ impl Transcript {
             other => {
                 let note = note(other, event.place.as_ref())?;
                 if let Some(block) = self.blocks.values_mut().find(|block| block.concerns(other)) {
-                    block.notes.push(note);
+                    // An event within an exchange says less than the lines and the result do.
+                    block.notes.extend((!matches!(other, What::Emitted { .. })).then_some(note));
                     return None;
                 }
                 let follows = self.last == Some((event.t, event.place.clone()));

@@ -146,6 +146,7 @@ impl Visit {
             }
             let is_elsewhere = event.place.is_some() && event.place != here;
             match self.own_part(&event) {
+                Some(text) if text.is_empty() => {}
                 Some(text) => say(out, text)?,
                 None if is_elsewhere => {}
                 None => {
@@ -183,6 +184,7 @@ impl Visit {
             {
                 Some(format!("-> broken off: {reason}"))
             }
+            What::Emitted { .. } if self.partner.is_some() => Some(String::new()),
             other => {
                 let concerns_us = transcript::subject(other)
                     .is_some_and(|who| [Some(self.player), self.partner].contains(&Some(who)));

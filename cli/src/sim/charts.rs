@@ -11,6 +11,7 @@ use crate::transcript::clock;
 
 /// Beyond this many, the thinnest lines of a graph are left out.
 const MOST_EDGES: usize = 80;
+const RADIUS: f64 = 130.0;
 
 pub fn feeling(name: &str, versions: &[Summary]) -> Markup {
     const LEFT: f64 = 44.0;
@@ -92,9 +93,9 @@ fn graph(summary: &Summary, mut edges: Vec<((&str, &str), f64)>) -> Markup {
     edges.truncate(MOST_EDGES);
     let strongest = edges.first().map_or(1.0, |(_, weight)| weight.abs());
     html! {
-        svg viewBox="-230 -175 460 350" role="img" {
+        svg viewBox="-215 -215 430 430" role="img" {
             @for &((a, b), weight) in edges.iter().rev() {
-                @let ((x1, y1), (x2, y2), strength) = (at(a, 130.0), at(b, 130.0), weight.abs() / strongest);
+                @let ((x1, y1), (x2, y2), strength) = (at(a, RADIUS), at(b, RADIUS), weight.abs() / strongest);
                 path.edge.negative[weight < 0.0]
                     d=(format!("M{x1} {y1} Q{} {} {x2} {y2}", (x1 + x2) / 4.0, (y1 + y2) / 4.0))
                     stroke-width=(format!("{:.2}", 0.3 + 4.7 * strength))
@@ -102,10 +103,13 @@ fn graph(summary: &Summary, mut edges: Vec<((&str, &str), f64)>) -> Markup {
                 { title { (name(a)) ", " (name(b)) ": " (format!("{weight:.2}")) } }
             }
             @for &id in &ends {
-                @let ((x, y), (label_x, label_y)) = (at(id, 130.0), at(id, 143.0));
-                @let anchor = if label_x.abs() < 12.0 { "middle" } else if label_x < 0.0 { "end" } else { "start" };
-                circle cx=(x) cy=(y) r="4" {}
-                text x=(label_x) y=(label_y + 4.0) text-anchor=(anchor) { (name(id)) }
+                @let ((x, y), degrees) = (at(id, RADIUS), angles[id].to_degrees());
+                // Labels point outward, so that neighbours never overlap, and stay upright.
+                @let (anchor, offset, turn) = if x < 0.0 { ("end", -8, 90.0) } else { ("start", 8, -90.0) };
+                circle cx=(x) cy=(y) r="3.5" {}
+                text x=(offset) y="4" text-anchor=(anchor)
+                    transform=(format!("translate({x} {y}) rotate({:.0})", degrees + turn))
+                { (name(id)) }
             }
         }
     }

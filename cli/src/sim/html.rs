@@ -3,6 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{Table, tables};
+use super::observe::MOST_IN_GRAPH;
 use super::{Summary, charts};
 
 pub fn page(versions: &[Summary]) -> String {
@@ -77,7 +78,7 @@ fn table(table: &Table, versions: usize) -> Markup {
 fn details(summary: &Summary) -> Markup {
     html! {
         h2 { "Who feels what for whom" }
-        p.note { "At the end of a run, over all seeds. Thicker is stronger or more often; red is negative." }
+        p.note { "Among the first " (MOST_IN_GRAPH) " characters, at the end of a run. Thicker is stronger or more often; red is negative." }
         div.tiles {
             @for fact in summary.feelings.keys().chain(summary.relations.keys()) {
                 figure { figcaption { (fact) } (charts::ties(summary, fact)) }

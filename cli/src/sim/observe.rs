@@ -18,7 +18,7 @@ pub const LINES_REMEMBERED: usize = 100;
 pub const EARLY_MS: i64 = 10 * 60 * 1000;
 const CONVERSATIONS_KEPT: usize = 12;
 /// The ties of a larger cast would not make a readable graph.
-const MOST_IN_GRAPH: usize = 40;
+pub const MOST_IN_GRAPH: usize = 40;
 
 struct Observer {
     summary: Summary,

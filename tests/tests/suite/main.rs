@@ -18,5 +18,5 @@ mod planted_mistakes;
 mod saves;
 mod soak;
 mod sources;
-mod translations;
 mod test_blocks;
+mod translations;
