@@ -9,7 +9,7 @@ use cif_engine::Pack;
 use walkdir::{DirEntry, WalkDir};
 
 /// What the location of a shipped pack starts with.
-const SHIPPED: &str = "shipped:";
+pub const SHIPPED: &str = "shipped:";
 /// The most bytes in a `.cifpack` file, and in all the files of a folder.
 const MAX_PACK_SIZE: usize = 256 << 20;
 
@@ -34,13 +34,17 @@ impl Reader {
     }
 
     pub fn fetch(&mut self, wanted: Wanted<'_>) -> Result<Option<Input>, String> {
-        match wanted.path.filter(|_| !wanted.from.starts_with(SHIPPED)) {
-            Some(path) => {
-                self.read(&Path::new(wanted.from).join(path.replace('\\', "/"))).map(Some)
-            }
+        match path_of(wanted) {
+            Some(path) => self.read(&path).map(Some),
             None => Ok(shipped(wanted.name)),
         }
     }
+}
+
+/// Where a dependency lies, unless it is to be found among the shipped packs.
+pub fn path_of(wanted: Wanted<'_>) -> Option<PathBuf> {
+    let path = wanted.path.filter(|_| !wanted.from.starts_with(SHIPPED))?;
+    Some(Path::new(wanted.from).join(path.replace('\\', "/")))
 }
 
 pub fn shipped(name: &str) -> Option<Input> {

@@ -4,6 +4,7 @@ mod commands;
 mod disk;
 mod failure;
 mod live;
+mod lsp;
 mod output;
 mod packs;
 mod play;

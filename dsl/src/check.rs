@@ -5,14 +5,16 @@ use std::sync::Arc;
 use cif_engine::pack::Span;
 use cif_engine::rules::Trace;
 use cif_engine::{Fault, Pack, Rules};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::Review;
 use crate::gather::{Content, Member, gather, has_extension};
 use crate::lint::Mark;
-use crate::symbols::{Occurrence, SymbolId, Symbols};
+use crate::symbols::{Occurrence, SymbolId, Symbols, Ty};
 use crate::syntax::File;
-use crate::{Diagnostic, Errors, Fetch, Input, Manifest, Place, Severity, SourceFile, Sources};
+use crate::{
+    Diagnostic, Errors, Extent, Fetch, Input, Manifest, Place, Severity, SourceFile, Sources,
+};
 
 /// One pack, with all that was learnt about its sources. A pack that came compiled has none.
 #[derive(Debug, Clone)]
@@ -28,6 +30,8 @@ pub struct Unit {
     pub symbols: Symbols,
     /// Where it declares and uses names, in the order written.
     pub occurrences: Vec<Occurrence>,
+    /// The type of each role and named value, by file and by where it is declared.
+    pub(crate) local_types: FxHashMap<(usize, Extent), Ty>,
     /// Names that its faulty declarations may have declared.
     pub(crate) unreadable: FxHashSet<String>,
     pub(crate) appendix: crate::testing::Appendix,
@@ -46,6 +50,7 @@ impl Unit {
             files: Vec::new(),
             symbols: Symbols::default(),
             occurrences: Vec::new(),
+            local_types: FxHashMap::default(),
             unreadable: FxHashSet::default(),
             appendix: Default::default(),
             reads: FxHashSet::default(),

@@ -13,6 +13,7 @@
 mod check;
 mod compile;
 mod diagnostic;
+pub mod editor;
 mod format;
 mod gather;
 pub mod import;
@@ -30,7 +31,7 @@ pub mod translate;
 pub use self::check::{Checked, Unit, check, check_all, compile};
 pub use self::compile::{FUNCTIONS, PROPERTIES, RESERVED};
 pub use self::diagnostic::{Diagnostic, Errors, Place, Severity};
-pub use self::format::{format, format_file};
+pub use self::format::{format, format_file, line_end};
 pub use self::gather::{Fetch, Input, Sources, Wanted};
 pub use self::lint::LINTS;
 pub use self::manifest::{MANIFEST, Manifest};

@@ -124,6 +124,11 @@ impl Symbols {
         self.list.truncate(count);
     }
 
+    /// `None` for the hidden symbols of a test, which are forgotten once it is compiled.
+    pub fn get(&self, id: SymbolId) -> Option<&Symbol> {
+        self.list.get(id.0)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
         self.list.iter().enumerate().map(|(index, symbol)| (SymbolId(index), symbol))
     }

@@ -9,6 +9,7 @@ mod fmt;
 mod import;
 mod inspect;
 mod lint;
+mod lsp;
 mod new;
 mod play;
 mod run;
@@ -35,6 +36,8 @@ pub enum Command {
     Test(test::Args),
     /// Lay out .cif files in one style
     Fmt(fmt::Args),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Args),
     /// Compile packs into one file that a game can load
     Build(build::Args),
     /// Create or update the PO file of a translation
@@ -65,6 +68,7 @@ impl Command {
             Self::Test(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Fmt(args) => args.run(),
+            Self::Lsp(args) => args.run(),
             Self::Build(args) => args.run(),
             Self::Strings(args) => args.run(),
             Self::Run(args) => args.run(),

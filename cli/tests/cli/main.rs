@@ -5,6 +5,7 @@ mod authoring;
 mod checking;
 mod formatting;
 mod importing;
+mod lsp;
 mod playing;
 mod running;
 mod saving;

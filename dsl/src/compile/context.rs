@@ -1,6 +1,6 @@
 //! What the code being compiled can see, and how its faults are reported.
 
-use cif_engine::pack::{MAX_LOCALS, Space};
+use cif_engine::pack::{MAX_LOCALS, Reads, Space};
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
@@ -47,7 +47,7 @@ const MAX_SUGGESTIONS: usize = 200;
 bitflags::bitflags! {
     /// What a situation tells its rules.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-    pub(super) struct Sees: u8 {
+    pub(crate) struct Sees: u8 {
         const ME = 1;
         const YOU = 1 << 1;
         /// `initiator`, `receiver`, `this`, `intent` and `about`.
@@ -63,6 +63,17 @@ bitflags::bitflags! {
         const SCORING = Self::PAIR.bits() | Self::EXCHANGE.bits() | Self::RUMOR.bits();
         const RULE = Self::SCORING.bits() | Self::OUTCOME.bits();
         const EFFECTS = Self::EXCHANGE.bits() | Self::RUMOR.bits() | Self::CHANCE.bits();
+    }
+}
+
+impl From<Reads> for Sees {
+    fn from(reads: Reads) -> Self {
+        match reads {
+            Reads::Nothing => Self::empty(),
+            Reads::Me | Reads::Numbers(_) => Self::ME,
+            Reads::Exchange => Self::RULE | Self::SCORE,
+            Reads::Rumor => Self::PAIR | Self::RUMOR,
+        }
     }
 }
 
@@ -257,6 +268,7 @@ impl<'a> Compiler<'a> {
                 || self.context.about.as_ref().is_some_and(|(about, _)| about == text);
         let referent = Referent::Local(*extent);
         self.note(*extent, referent, true);
+        self.local_types.extend(ty.map(|ty| ((self.context.file, *extent), ty)));
         self.context.locals.push(Local {
             name: text.clone(),
             ty,

@@ -10,7 +10,7 @@ use crate::Extent;
 use crate::symbols::{Constant, FactShape, Meaning, Symbol, SymbolId, Ty};
 use crate::syntax::{Expression, Fact, Keyword, Name};
 
-const TYPES: [(&str, Ty); 7] = [
+pub(crate) const TYPES: [(&str, Ty); 7] = [
     ("bool", Type::Bool),
     ("number", Type::Number),
     ("text", Type::Text),

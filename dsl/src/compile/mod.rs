@@ -36,16 +36,20 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::context::Context;
 pub use self::context::RESERVED;
+pub(crate) use self::context::Sees;
+pub(crate) use self::facts::TYPES;
 pub use self::functions::FUNCTIONS;
 use self::items::Item;
+pub(crate) use self::names::ROLES;
 pub use self::reading::PROPERTIES;
+pub(crate) use self::reading::space_of;
 use self::translation::Language;
 pub(crate) use self::translation::Review;
 use crate::lint::Mark;
-use crate::symbols::{Occurrence, Summary, SymbolId, Symbols};
+use crate::symbols::{Occurrence, Summary, SymbolId, Symbols, Ty};
 use crate::syntax::{File, Side};
 use crate::translate::LanguageFile;
-use crate::{Diagnostic, Manifest, Place, Unit};
+use crate::{Diagnostic, Extent, Manifest, Place, Unit};
 
 /// With less stack left than this, the compiler moves to a new one.
 const RED_ZONE: usize = 256 << 10;
@@ -71,6 +75,7 @@ struct Compiler<'a> {
 
     symbols: Symbols,
     occurrences: Vec<Occurrence>,
+    local_types: FxHashMap<(usize, Extent), Ty>,
     /// Names that a faulty declaration may have declared. Their uses are not reported.
     unreadable: FxHashSet<String>,
     /// The items of each definition that is yet to be compiled.
@@ -130,7 +135,15 @@ pub(crate) fn compile(
     });
     let names = compiler.pack_names();
     let Compiler {
-        symbols, mut occurrences, unreadable, reads, marks, review, diagnostics, ..
+        symbols,
+        mut occurrences,
+        local_types,
+        unreadable,
+        reads,
+        marks,
+        review,
+        diagnostics,
+        ..
     } = compiler;
     let expressions = compiler.expressions.into_iter().collect();
     let pack = Pack { names, expressions, blocks: compiler.blocks, translations, ..pack };
@@ -143,6 +156,7 @@ pub(crate) fn compile(
             files,
             symbols,
             occurrences,
+            local_types,
             unreadable,
             reads,
             marks,

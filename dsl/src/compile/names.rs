@@ -13,7 +13,7 @@ use crate::syntax::{Expression, Name};
 use crate::{Diagnostic, Extent};
 
 /// Each with what a situation must tell for it to exist. `outcome` is typed where it is read.
-const ROLES: [(&str, Sees, Role, Ty); 12] = [
+pub(crate) const ROLES: [(&str, Sees, Role, Ty); 12] = [
     ("me", Sees::ME, Role::Me, Type::Character),
     ("you", Sees::YOU, Role::You, Type::Character),
     ("initiator", Sees::EXCHANGE, Role::Initiator, Type::Character),

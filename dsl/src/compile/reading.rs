@@ -167,7 +167,7 @@ impl Compiler<'_> {
     }
 }
 
-fn space_of(subject: Ty) -> Option<Space> {
+pub(crate) fn space_of(subject: Ty) -> Option<Space> {
     match subject {
         Type::Character => Some(Space::Own),
         Type::Place => Some(Space::Local),

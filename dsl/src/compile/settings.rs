@@ -41,22 +41,19 @@ impl Compiler<'_> {
         when: &Option<Expression>,
     ) -> Option<pack::SettingRule> {
         let setting: Setting = self.one_of((&word.text, word.extent), "a setting", words())?;
-        self.context.sees = match setting.reads() {
+        self.context.sees = setting.reads().into();
+        match setting.reads() {
             Reads::Nothing if when.is_some() || self.context.culture.is_some() => {
                 return self.same_for_all(&format!("`{setting}`"), extent);
             }
-            Reads::Nothing => Sees::empty(),
-            Reads::Me => Sees::ME,
-            Reads::Exchange => Sees::RULE | Sees::SCORE,
-            Reads::Rumor => Sees::PAIR | Sees::RUMOR,
             Reads::Numbers(names) => {
                 let ty = Some(Type::Number);
                 let local =
                     |&name: &&str| Local { name: name.into(), ty, referent: None, is_role: false };
                 self.context.locals.extend(names.iter().map(local));
-                Sees::ME
             }
-        };
+            _ => {}
+        }
         self.context.sees.set(Sees::CHANCE, setting.allows_chance());
         let (id, when) = (self.amount(value), self.when(when));
         if setting.reads() == Reads::Nothing {

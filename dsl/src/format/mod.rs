@@ -37,8 +37,8 @@ pub fn format_file(path: &str, bytes: &[u8]) -> Result<Vec<u8>, Errors> {
     Ok(stored)
 }
 
-/// The kind that most lines end with.
-fn line_end(text: &str) -> &'static str {
+/// The kind of line end that most lines of a text have.
+pub fn line_end(text: &str) -> &'static str {
     let both = text.matches("\r\n").count();
     let alone = |end| (text.matches(end).count() - both, end);
     [alone("\r"), (both, "\r\n"), alone("\n")]

@@ -6,10 +6,10 @@ use crate::Extent;
 /// Words that cannot end a statement.
 const CARRY_ON: [&str; 8] = ["and", "or", "not", "is", "if", "then", "else", "when"];
 /// Words that may stand before a declaration's keyword.
-pub(super) const MODIFIERS: [&str; 6] =
+pub(crate) const MODIFIERS: [&str; 6] =
     ["extend", "replace", "remove", "secret", "game", "default"];
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// The text, byte for byte in place, with spaces for comments, for other white space and for
     /// the line breaks inside a statement.
     pub code: String,
@@ -96,7 +96,7 @@ impl Layout {
 }
 
 /// Whether what stands at `start` is unindented and looks like a declaration.
-fn starts_anew(text: &str, start: usize) -> bool {
+pub(crate) fn starts_anew(text: &str, start: usize) -> bool {
     let word = first_word(&text[start..]);
     let after = text[start + word.len()..].trim_start_matches([' ', '\t']);
     text[..start].ends_with('\n')

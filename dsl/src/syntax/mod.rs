@@ -4,7 +4,7 @@ mod build;
 mod effect;
 mod explain;
 mod expression;
-mod layout;
+pub(crate) mod layout;
 pub(crate) mod literal;
 mod marks;
 mod node;
@@ -51,6 +51,8 @@ pub struct File {
     pub declarations: Vec<Declaration>,
     pub comments: Vec<Extent>,
     pub errors: Vec<SyntaxError>,
+    /// Where the declarations left out lie.
+    pub unread: Vec<Extent>,
     /// Words that the declarations left out may have declared.
     pub unread_names: Vec<String>,
     code: String,
@@ -60,6 +62,7 @@ impl File {
     pub fn parse(source: Arc<SourceFile>) -> Self {
         let (layout, text) = (Layout::of(source.text()), source.text());
         let (mut declarations, mut errors, mut unread_names) = (Vec::new(), Vec::new(), Vec::new());
+        let mut unread = Vec::new();
         let mut read = |extent: Extent| {
             let parts = parse(Rule::file, &layout.code[extent.range()], extent.start)?;
             declarations.extend(parts.map(build::declaration));
@@ -72,19 +75,20 @@ impl File {
             for extent in layout.declarations(text) {
                 if let Err(error) = read(extent) {
                     errors.push(error);
+                    unread.push(extent);
                     unread_names.extend(likely_names(&layout.code[extent.range()]));
                 }
             }
         });
         let Layout { code, comments, .. } = layout;
-        Self { source, declarations, comments, errors, unread_names, code }
+        Self { source, declarations, comments, errors, unread, unread_names, code }
     }
 
     /// One that holds the text of a single line, and declares nothing.
     pub(crate) fn of_text(source: Arc<SourceFile>) -> Self {
         let code = source.text().into();
-        let (declarations, comments, errors, unread_names) = Default::default();
-        Self { source, declarations, comments, errors, unread_names, code }
+        let (declarations, comments, errors, unread, unread_names) = Default::default();
+        Self { source, declarations, comments, errors, unread, unread_names, code }
     }
 
     /// Some code on one line, without its comments.

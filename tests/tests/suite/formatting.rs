@@ -176,3 +176,10 @@ fn careless_text_keeps_its_meaning_and_comments_and_settles_in_one_run() {
         assert!(meaning(tidy) == meaning(careless), "{} changed", load[0].location);
     }
 }
+
+#[test]
+fn the_example_in_the_manual_comes_out_as_shown() {
+    let page = include_str!("../../../docs/editor.md");
+    let block = |fence| page.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    assert_formats(&[(block("```cif untidy\n"), block("```cif tidy\n"))]);
+}

@@ -4,6 +4,7 @@ mod bannerlord;
 mod behaviour;
 mod calls;
 mod compiling;
+mod editing;
 mod effects;
 mod ensemble;
 mod errors;
