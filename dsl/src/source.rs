@@ -55,19 +55,29 @@ pub struct SourceFile {
     pub shown_path: String,
     text: String,
     line_starts: Vec<usize>,
+    /// The file before its accents were composed, if that changed it.
+    typed: Option<Box<Self>>,
 }
 
 impl SourceFile {
     pub fn new(location: &str, path: &str, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let text = if is_nfc(&text) { text } else { text.nfc().collect() };
+        let typed = Self::verbatim(location, path, text);
+        if is_nfc(&typed.text) {
+            return typed;
+        }
+        let composed = Self::verbatim(location, path, typed.text.nfc().collect());
+        Self { typed: Some(Box::new(typed)), ..composed }
+    }
+
+    fn verbatim(location: &str, path: &str, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let shown_path = match location {
             "" | "." => path.into(),
             _ => format!("{}/{path}", location.trim_end_matches(['/', '\\'])),
         };
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { path: path.into(), shown_path, text, line_starts }
+        Self { path: path.into(), shown_path, text, line_starts, typed: None }
     }
 
     /// Reads UTF-8, or what a byte-order mark announces. Along with an error comes as much of the
@@ -109,6 +119,28 @@ impl SourceFile {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The same lines with their accents as they were typed, for tools that edit the file.
+    pub fn typed(&self) -> &Self {
+        self.typed.as_deref().unwrap_or(self)
+    }
+
+    /// From an offset in this text to the one in [`Self::typed`].
+    pub fn typed_offset(&self, offset: usize) -> usize {
+        let Some(typed) = &self.typed else { return offset };
+        let line = typed.line(self.position(offset).0);
+        let starts = typed.text[line.range()].char_indices().map(|(at, _)| line.start + at);
+        let bounds: Vec<_> = starts.chain([line.end]).collect();
+        bounds[bounds.partition_point(|&at| self.composed_offset(at) <= offset).saturating_sub(1)]
+    }
+
+    /// The inverse of [`Self::typed_offset`].
+    pub fn composed_offset(&self, offset: usize) -> usize {
+        let Some(typed) = &self.typed else { return offset };
+        let line = typed.position(offset).0;
+        let before = typed.text[typed.line(line).start..offset].nfc().map(char::len_utf8);
+        self.text.floor_char_boundary(self.line(line).start + before.sum::<usize>())
     }
 
     /// The line and the column of a byte, both from 1. Columns count characters.

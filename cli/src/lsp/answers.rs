@@ -156,13 +156,13 @@ pub fn formatting(
     asked: DocumentFormattingParams,
 ) -> Answer<Vec<TextEdit>> {
     let document = workspace.document(&asked.text_document.uri)?;
-    let old = document.source.text();
+    let old = document.source.typed().text();
     let Ok(new) = cif_dsl::format(old) else { return Ok(None) };
     let start = shared(old.split_inclusive('\n').zip(new.split_inclusive('\n')));
     let kept = shared(
         old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev()),
     );
-    let changed = range(&document.source, Extent { start, end: old.len() - kept });
+    let changed = range(document.source.typed(), Extent { start, end: old.len() - kept });
     let edit =
         TextEdit::new(changed, new[start..new.len() - kept].replace('\n', document.line_end));
     Ok(Some(if new == old { Vec::new() } else { vec![edit] }))

@@ -23,9 +23,9 @@ impl Document {
             (self.source, self.line_end) = (source(&change.text), cif_dsl::line_end(&change.text));
             return;
         };
-        let (start, end) = (offset(&self.source, start), offset(&self.source, end));
-        let (text, typed) = (self.source.text(), source(&change.text));
-        self.source = source(&[&text[..start], typed.text(), &text[end.max(start)..]].concat());
+        let (old, new) = (self.source.typed(), source(&change.text));
+        let (start, end, old) = (offset(old, start), offset(old, end), old.text());
+        self.source = source(&[&old[..start], new.typed().text(), &old[end.max(start)..]].concat());
     }
 }
 
@@ -35,19 +35,21 @@ fn source(text: &str) -> Arc<SourceFile> {
 
 /// A position past the end of its line, or of the file, is that end.
 pub fn offset(file: &SourceFile, position: Position) -> usize {
-    let line = file.line(position.line as usize + 1);
+    let typed = file.typed();
+    let line = typed.line(position.line as usize + 1);
     let mut units = 0;
-    let found = file.text()[line.range()].char_indices().find(|(_, character)| {
+    let found = typed.text()[line.range()].char_indices().find(|(_, character)| {
         units += character.len_utf16();
         units > position.character as usize
     });
-    found.map_or(line.end, |(at, _)| line.start + at)
+    file.composed_offset(found.map_or(line.end, |(at, _)| line.start + at))
 }
 
 pub fn range(file: &SourceFile, extent: Extent) -> Range {
     let position = |offset| {
-        let line = file.position(offset).0;
-        let before = file.text().get(file.line(line).start..offset).unwrap_or_default();
+        let (typed, offset) = (file.typed(), file.typed_offset(offset));
+        let line = typed.position(offset).0;
+        let before = typed.text().get(typed.line(line).start..offset).unwrap_or_default();
         Position::new(line as u32 - 1, before.encode_utf16().count() as u32)
     };
     Range::new(position(extent.start), position(extent.end))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use cif_dsl::editor::{Mention, Target, View, is_name};
-use cif_dsl::{Checked, Diagnostic, Extent, Place};
+use cif_dsl::{Checked, Diagnostic, Extent, Place, SourceFile};
 use lsp_types::{
     DocumentHighlight, DocumentHighlightParams, GotoDefinitionParams, GotoDefinitionResponse,
     Location, PrepareRenameResponse, ReferenceParams, RenameParams, TextDocumentPositionParams,
@@ -115,7 +115,8 @@ pub fn prepare_rename(
 }
 
 pub fn rename(workspace: &mut Workspace, asked: RenameParams) -> Answer<WorkspaceEdit> {
-    let (at, name) = (&asked.text_document_position, asked.new_name.trim());
+    let composed = SourceFile::new("", "", asked.new_name.trim());
+    let (at, name) = (&asked.text_document_position, composed.text());
     let declaration = renamable(workspace, at)?;
     if !is_name(name) {
         return Err(format!(

@@ -102,7 +102,7 @@ impl Workspace {
     }
 
     pub fn texts(&self) -> Texts<'_> {
-        self.documents.iter().map(|(path, it)| (path.as_path(), it.source.text())).collect()
+        self.documents.iter().map(|(path, it)| (path.as_path(), it.source.typed().text())).collect()
     }
 
     pub fn open_roots(&self) -> BTreeSet<PathBuf> {

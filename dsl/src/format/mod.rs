@@ -55,7 +55,7 @@ fn format_source(source: &Arc<SourceFile>) -> Result<String, Errors> {
     check_indents(source, &items).map_err(|error| refusal(vec![error]))?;
     let formatted = print::print(&items);
     if formatted == source.text() {
-        return Ok(formatted);
+        return Ok(source.typed().text().into());
     }
     // Whether a line ends a statement depends a little on indentation, so make sure.
     let again = read(&formatted).unwrap_or_default();
@@ -63,13 +63,23 @@ fn format_source(source: &Arc<SourceFile>) -> Result<String, Errors> {
         again.get(index).is_none_or(|other| other.essence() != item.essence())
     };
     match items.iter().enumerate().find(differs) {
-        None => Ok(formatted),
+        None => Ok(print::print(&as_typed(&items, source.typed().text()))),
         Some((_, item)) => {
             let error = Diagnostic::error("format", "formatting would change how this is read");
             let help = "indent the lines that carry on a statement, and no others";
             Err(Errors(vec![error.at(source, item.token.extent).help(help)]))
         }
     }
+}
+
+/// The same items, with their accents composed or not as the author left them.
+fn as_typed<'a>(items: &[Item<'a>], typed: &'a str) -> Vec<Item<'a>> {
+    let spellings = tokens(typed, Extent::of(0, typed)).map(|token| token.text);
+    items
+        .iter()
+        .zip(spellings)
+        .map(|(item, text)| Item { token: Token { text, ..item.token }, ..*item })
+        .collect()
 }
 
 /// Lining up a clause that was meant to carry on the one above would hide the mistake.

@@ -75,6 +75,7 @@ fn spaces_are_evened_out() {
             "test\"a\"{expect b in 5 % .. 9% of seeds}",
             "test \"a\" { expect b in 5%..9% of seeds }\n",
         ),
+        ("tag  sen\u{303}or\ntag b", "tag sen\u{303}or\ntag b\n"),
         (" \n\n", ""),
     ]);
 }

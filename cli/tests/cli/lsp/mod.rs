@@ -53,6 +53,20 @@ fn a_slip_after_wide_characters_is_placed_and_fixed() {
 }
 
 #[test]
+fn an_accent_typed_apart_from_its_letter_counts_as_the_editor_counts_it() {
+    let mut client = with_mod(
+        "trait e\u{301}, \u{1112}\u{1161}\u{11AB}, odd\ninfluence e\u{301}e\u{301} = me.é + me.od",
+    );
+    assert_eq!(client.findings(&client.uri(MOD), &["unknown-name"])[0]["range"], span(1, 27, 29));
+    let edit = client.edit(MOD, span(1, 27, 29), "한");
+    client.send([edit]);
+    for (column, declared) in [(20, span(0, 6, 8)), (27, span(0, 10, 13))] {
+        let edits = rename(&mut client, (MOD, 1, column), "a\u{301}").unwrap();
+        assert_eq!(edits["changes"][client.uri(MOD)][0]["range"], declared);
+    }
+}
+
+#[test]
 fn a_mod_is_checked_against_its_base_as_edited_and_as_saved() {
     let mut client = with_mod("extend influence warmth { you.kind }");
     let uri = client.uri(MOD);
