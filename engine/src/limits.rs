@@ -10,8 +10,9 @@ pub const MAX_ROLES: u8 = 8;
 pub const MAX_MATCHES: u64 = 20_000_000;
 /// Bytes of one place's table of pair facts.
 pub const MAX_TABLE_BYTES: usize = 256 << 20;
-/// Expressions nested in one another, counting those of the rules that they use.
-pub const MAX_DEPTH: u32 = 50_000;
+/// Expressions nested in one another, counting those of the rules that they use. WebAssembly
+/// cannot grow its call stack, and has room for fewer.
+pub const MAX_DEPTH: u32 = if cfg!(target_family = "wasm") { 256 } else { 50_000 };
 /// Blocks of effects nested in one another.
 pub const MAX_BLOCK_DEPTH: u32 = 128;
 /// Expressions and effects that linking may visit, beyond a share for each one in the packs.

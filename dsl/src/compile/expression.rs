@@ -1,6 +1,7 @@
 //! Operators and functions, with their types.
 
 use cif_engine::Number;
+use cif_engine::limits::MAX_DEPTH;
 use cif_engine::pack::{
     Comparison, Expression as Node, ExpressionId, Literal, NameId, Operator, Property, Space,
     Target, Type,
@@ -19,6 +20,17 @@ pub(super) type Value = (ExpressionId, Ty);
 impl Compiler<'_> {
     /// `hint` is the type that would fit, which tells the values of different lists apart.
     pub(super) fn value(&mut self, expression: &Expression, hint: Option<Ty>) -> Option<Value> {
+        if self.depth >= MAX_DEPTH {
+            let message = format!("rules nest more than {MAX_DEPTH} deep on the way to this one");
+            return self.refuse(expression.extent, "too-deep", message, "shorten the chain");
+        }
+        self.depth += 1;
+        let value = self.form(expression, hint);
+        self.depth -= 1;
+        value
+    }
+
+    fn form(&mut self, expression: &Expression, hint: Option<Ty>) -> Option<Value> {
         let extent = expression.extent;
         stacker::maybe_grow(super::RED_ZONE, super::STACK, || match &expression.form {
             Form::Number(text) => {

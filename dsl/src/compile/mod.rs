@@ -84,6 +84,8 @@ struct Compiler<'a> {
     in_progress: IndexSet<SymbolId, FxBuildHasher>,
     /// The culture in which an interaction is declared.
     own_cultures: FxHashMap<SymbolId, SymbolId>,
+    /// How many expressions are being compiled, each for the sake of the one before it.
+    depth: u32,
     labels: FxHashSet<Label>,
     changed_labels: Vec<(Label, Place)>,
     /// Which item uses which symbol.

@@ -62,15 +62,13 @@ impl<'p> Linker<'p> {
         }
         self.spend_step()?;
         let expression = self.expression(site.pack, id)?;
-        if self.depth >= MAX_DEPTH {
-            let message =
-                format!("this rule nests more than {MAX_DEPTH} deep, with the rules that it uses");
-            return Err(Problem::new("too-deep", message, "shorten the chain of rules"));
-        }
+        check_depth(self.depth)?;
         self.depth += 1;
         let outer = std::mem::take(&mut self.roles_read);
         let node = crate::with_stack(|| self.lower_anew(site, expression));
         self.depth -= 1;
+        // Rules that were lowered before add to the node's depth, but not to the recursion's.
+        let node = node.and_then(|id| check_depth(self.rules.graph.facts(id).depth).map(|()| id));
         self.lowered.insert((site, id), (node.clone(), self.roles_read));
         self.roles_read |= outer;
         node
@@ -225,4 +223,13 @@ impl<'p> Linker<'p> {
         self.roles_read |= outer;
         node.inspect(|&node| _ = self.calls.insert((definition, inside.scope), node))
     }
+}
+
+fn check_depth(depth: u32) -> Linked<()> {
+    if depth >= MAX_DEPTH {
+        let message =
+            format!("this rule nests more than {MAX_DEPTH} deep, with the rules that it uses");
+        return Err(Problem::new("too-deep", message, "shorten the chain of rules"));
+    }
+    Ok(())
 }
