@@ -1,0 +1,5 @@
+import start from "./cif.js";
+
+await start();
+
+export * from "./cif.js";

@@ -1,0 +1,4 @@
+declare module "*.cif" {
+  const text: string;
+  export default text;
+}
