@@ -1,6 +1,7 @@
 //! Brings together the given packs and all that they depend on, in load order.
 
 use cif_engine::Pack;
+use cif_engine::limits::MAX_PACKS;
 use cif_engine::pack::{Dependency, Identity, OrderError, load_order};
 
 use crate::{Diagnostic, MANIFEST, Manifest, Place};
@@ -158,6 +159,10 @@ impl Gathering {
             Input::Compiled(packs) => {
                 let needed = packs.iter().flat_map(|pack| &pack.dependencies);
                 let needed: Vec<_> = needed.map(|dependency| dependency.name.clone()).collect();
+                if self.members.len() + packs.len() > MAX_PACKS {
+                    let message = format!("more than {MAX_PACKS} packs cannot be loaded together");
+                    return self.errors.push(Diagnostic::error("too-large", message));
+                }
                 for pack in packs {
                     let is_named = is_named && !needed.contains(&pack.name);
                     self.admit(Content::Compiled(pack), is_named);

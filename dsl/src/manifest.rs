@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cif_engine::limits::MAX_PACKS;
 use cif_engine::pack::{BUILTIN, Dependency};
 use indexmap::IndexMap;
 use semver::{Version, VersionReq};
@@ -110,6 +111,10 @@ impl Manifest {
                 .collect(),
         };
         for (name, value) in dependencies {
+            if manifest.dependencies.len() == MAX_PACKS {
+                let message = format!("a pack may have up to {MAX_PACKS} dependencies");
+                return Err(refuse(name.span(), &message, ""));
+            }
             let (path, version) =
                 requirement(value.get_ref()).map_err(|cause| refuse(value.span(), &cause, ""))?;
             manifest.origins.push((path, name.span().into()));
@@ -126,6 +131,12 @@ fn requirement(value: &toml::Value) -> Result<(Option<String>, VersionReq), Stri
             value.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())?
         }
     };
+    // Windows would sign in to that machine with the user's name.
+    if path.as_ref().is_some_and(|path| {
+        ["//", "/?"].iter().any(|start| path.replace('\\', "/").starts_with(start))
+    }) {
+        return Err("a dependency's `path` cannot lead to another machine or a device".into());
+    }
     let version = version.as_deref().unwrap_or("*");
     let refusal = |_| format!("`{version}` is not a version requirement, such as `0.1` or `>=1.2`");
     Ok((path, version.parse().map_err(refusal)?))

@@ -46,6 +46,8 @@ pub enum Error {
     BadLanguage(String),
     #[error("`{place}` cannot hold more than {limit} characters: {reason}")]
     PlaceFull { place: String, limit: usize, reason: String },
+    #[error("the answer would take {0}")]
+    Overwork(String),
     #[error("the limit of {limit} {what} is reached")]
     Limit { what: &'static str, limit: u64 },
 }

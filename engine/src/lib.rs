@@ -35,6 +35,7 @@ pub use world::{Choice, Newcomer, Offer, Prompt, Proposal, Remembered, Scores, W
 
 /// The simulated time from one tick to the next.
 pub const TICK_MS: i64 = 100;
+const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// Runs one level of a recursion whose depth content decides, on a stack that is large enough.
 fn with_stack<T>(run: impl FnOnce() -> T) -> T {

@@ -10,6 +10,10 @@ pub const MAX_ROLES: u8 = 8;
 pub const MAX_MATCHES: u64 = 20_000_000;
 /// Bytes of one place's table of pair facts.
 pub const MAX_TABLE_BYTES: usize = 256 << 20;
+/// Bytes that scoring a place may need.
+pub const MAX_SCORING_BYTES: u64 = 1 << 30;
+/// Packs linked together.
+pub const MAX_PACKS: usize = 2000;
 /// Expressions nested in one another, counting those of the rules that they use. WebAssembly
 /// cannot grow its call stack, and has room for fewer.
 pub const MAX_DEPTH: u32 = if cfg!(target_family = "wasm") { 256 } else { 50_000 };
@@ -21,13 +25,15 @@ pub const MAX_LINK_STEPS: usize = 2_000_000;
 pub const MAX_KEPT: usize = 10_000;
 /// Events and reactions that follow from one happening.
 pub const MAX_CASCADE: u32 = 50_000;
-/// Effects and tests of a role that follow from one happening.
-pub const MAX_WORK: u32 = 20_000_000;
+/// Steps of work in one tick, one day of the calendar, or one other call from the game.
+pub const MAX_WORK: u64 = 100_000_000;
+/// The limit on work grows by as much again for this many characters alive.
+pub const CHARACTERS_PER_WORK: u64 = 400;
 /// Events waiting for the game. Beyond it the oldest are dropped, and an event says how many.
 pub const MAX_QUEUED_EVENTS: usize = 65_536;
-/// Phrases and rumors put into one line.
-pub const MAX_INSERTIONS: u32 = 200;
-/// Bytes of a name, an id or a text value.
+/// Values, choices, phrases and rumors put into one line, counting those inside them.
+pub const MAX_INSERTIONS: usize = 200;
+/// Bytes of a name, an id, a text value, or what is written of a line with its phrases.
 pub const MAX_TEXT_BYTES: usize = 16 << 10;
 /// Changes kept for one look-back on one value.
 pub const MAX_HISTORY: usize = 4096;

@@ -53,6 +53,10 @@ impl Args {
         let path = self.pack.join(path);
         if let Some((text, folder)) = text.as_ref().zip(path.parent()) {
             std::fs::create_dir_all(folder).map_err(|cause| Failure::file(folder, cause))?;
+            let target = path.canonicalize().or_else(|_| folder.canonicalize())?;
+            if !target.starts_with(self.pack.canonicalize()?) {
+                return Err(Failure::file(&path, "a link leads this out of the pack"));
+            }
             write_file(&path, text.as_bytes())?;
         }
         let done = if text.is_some() { "written" } else { "up to date" };

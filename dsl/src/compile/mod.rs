@@ -93,6 +93,8 @@ struct Compiler<'a> {
     reads: FxHashSet<SymbolId>,
     marks: Vec<Mark>,
     review: Review,
+    /// Scenes, characters and places that scenes and tests have taken in so far.
+    gathered: usize,
 
     names: IndexSet<SymbolId, FxBuildHasher>,
     expressions: IndexSet<Expression, FxBuildHasher>,

@@ -15,6 +15,10 @@ use crate::syntax::{Expression, Name, ScenePart, Word};
 
 type Parts = [(ScenePart, Extent)];
 
+/// The most scenes, characters and places that a pack's scenes and tests may take in, each counted
+/// every time that it is included.
+const MAX_GATHERED: usize = 5_000_000;
+
 #[derive(Default)]
 struct Stage {
     scene: pack::Scene,
@@ -98,6 +102,9 @@ impl Compiler<'_> {
         symbol: SymbolId,
         parts: &Parts,
     ) -> Option<()> {
+        if self.gathered > MAX_GATHERED {
+            return None;
+        }
         let (mut scenes, mut clashes, mut is_circular) =
             (IndexSet::from([symbol]), IndexSet::new(), false);
         for index in 0.. {
@@ -105,6 +112,7 @@ impl Compiler<'_> {
             let Meaning::Scene { ids, includes } = &self.symbols[scene].meaning else { continue };
             is_circular |= includes.contains(&symbol);
             scenes.extend(includes);
+            self.gathered += includes.len() + ids.len();
             for (at, (id, ty)) in ids.iter().enumerate() {
                 let known = self.context.ids.insert(id.clone(), (*ty, Referent::Id(scene, at)));
                 if known
@@ -131,6 +139,17 @@ impl Compiler<'_> {
             )
         }));
         let extent = item.extent(self.file().source.text());
+        if self.gathered > MAX_GATHERED {
+            let message = format!(
+                "with this one, scenes take in more than {MAX_GATHERED} characters, places and scenes"
+            );
+            return self.refuse(
+                extent,
+                "too-large",
+                message,
+                "include fewer scenes in one another",
+            );
+        }
         if is_circular {
             return self.refuse(
                 extent,

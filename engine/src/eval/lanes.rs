@@ -30,6 +30,7 @@ impl Session<'_> {
         let grid = self.memory.frame.grid(shape);
         // With a spare word, so that one can be read from any byte.
         let blocks = (grid.groups() + size_of::<u64>()).div_ceil(size_of::<MaskBlock>());
+        self.spend(usize::from(self.view.rules.graph.facts(id).steps) * blocks + grid.groups() / 4);
         let mut data = self.memory.masks.take(id, shape, blocks);
         match self.shape(id) {
             None => data.fill([if self.uniform(id) == 0 { 0 } else { u8::MAX }; _]),
@@ -148,6 +149,7 @@ impl Session<'_> {
 
     fn fill_numbers<L: Lane>(&mut self, id: NodeId, shape: Shape, stamp: u64) {
         let (grid, arch) = (self.memory.frame.grid(shape), self.memory.arch);
+        self.spend(usize::from(self.view.rules.graph.facts(id).steps) * grid.groups().div_ceil(4));
         let mut data = L::bank_mut(self.memory).take(id, shape, grid.groups());
         match self.shape(id) {
             None => data.fill(Group::splat(self.uniform(id))),

@@ -95,6 +95,10 @@ impl<'a> Session<'a> {
     }
 
     fn gather(&mut self, lookup: &Lookup, shape: Shape, mut put: impl FnMut(usize, i64)) {
+        self.spend(4 * LANES * self.memory.frame.grid(shape).groups());
+        if self.halts() {
+            return;
+        }
         let same: SmallVec<[_; 6]> =
             lookup.arguments.iter().map(|&id| self.uniform_or_fill::<i64>(id, shape)).collect();
         let mut arguments: SmallVec<[i64; 6]> =

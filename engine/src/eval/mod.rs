@@ -21,6 +21,7 @@ use std::sync::Arc;
 use self::frame::{Frame, Shape};
 use self::register::{Bank, MaskBlock};
 pub(crate) use self::register::{Group, LANES, Lane};
+pub(crate) use self::total::MOST_FOR_ONE_ROW;
 use crate::graph::{NodeId, Slot};
 use crate::rules::Rules;
 use crate::state::{CharacterId, PlaceId, Rumor, State, Table};
@@ -188,6 +189,7 @@ impl<'a> Session<'a> {
         out.clear();
         let lanes = self.memory.frame.lanes();
         let facts = self.view.rules.graph.facts(id);
+        self.spend(lanes);
         if self.shape(id).is_none() {
             out.resize(lanes, self.uniform(id));
         } else if facts.is_flag {
@@ -215,6 +217,17 @@ impl<'a> Session<'a> {
     fn numbers_of<L: Lane>(&mut self, id: NodeId, shape: Shape) -> &[Group<L>] {
         self.numbers::<L>(id, shape);
         L::bank(self.memory).get(id, shape)
+    }
+
+    #[inline(always)]
+    fn spend(&self, steps: usize) {
+        self.view.state.meter.spend(steps);
+    }
+
+    /// Whether the work allowed has run out, so that values from now on may be wrong.
+    #[inline(always)]
+    pub fn halts(&self) -> bool {
+        self.view.state.meter.halts()
     }
 
     /// `None` if the node is the same in every lane.

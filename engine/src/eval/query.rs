@@ -3,14 +3,13 @@
 use rand::Rng;
 
 use super::View;
+use crate::DAY_MS;
 use crate::chance::{generator, mix};
 use crate::graph::{ANY, Lookup, Query, Recall, Window};
 use crate::number::ONE;
 use crate::pack::Property;
 use crate::rules::Symbol;
 use crate::state::{Cell, Character, CharacterId, PlaceId, Record, Rumor, RumorId};
-
-const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 impl<'a> View<'a> {
     /// Linking has checked the number of arguments.
@@ -79,13 +78,18 @@ impl<'a> View<'a> {
 
     fn rumor(&self, raw: i64) -> Option<&'a Rumor> {
         let local = self.state.place(self.place).map_or(&[][..], |place| &place.rumors);
+        self.state.meter.spend(local.len() / 4);
         self.situation.rumor().into_iter().chain(local).find(|rumor| rumor.id.raw() == raw)
     }
 
     fn property(&self, property: Property, arguments: &[i64]) -> Option<i64> {
         let state = self.state;
         let alive = |id: CharacterId| state.character(id).map(|_| id.raw());
-        let belief = || self.character(arguments[0])?.believes(RumorId::from_raw(arguments[1]));
+        let belief = || {
+            let character = self.character(arguments[0])?;
+            state.meter.spend(character.heard.len() / 4);
+            character.believes(RumorId::from_raw(arguments[1]))
+        };
         Some(match property {
             Property::Player => state.player?.raw(),
             Property::Day => state.clock.calendar / DAY_MS * ONE,
@@ -114,6 +118,8 @@ impl<'a> View<'a> {
         let &[owner, by, to, interaction, about, outcome] = arguments else { return 0 };
         let rules = self.rules;
         let Some(owner) = self.character(owner) else { return 0 };
+        let kept = if recall.memorable { owner.memorable.len() } else { owner.exchanges.len() };
+        self.state.meter.spend(kept / 2);
         let fits = |wanted: i64, found: i64| (wanted == ANY) | (wanted == found);
         let between =
             |record: &Record| fits(by, record.initiator.raw()) & fits(to, record.receiver.raw());

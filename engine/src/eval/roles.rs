@@ -68,6 +68,7 @@ impl Session<'_> {
                 out.dedup();
             }
         }
+        self.spend(2 * out.len());
     }
 
     /// Adds the third parties or the rumors that a choice is made among.

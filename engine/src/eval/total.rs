@@ -24,7 +24,10 @@ pub const HELPERS: usize = 3;
 /// Below this, a loop over the cast is quicker than setting up lanes for it.
 const FEWEST_FOR_LANES: usize = 6;
 /// For one `me`, testing every `you` against every third is worth it only in a small place.
-const MOST_FOR_ONE_ROW: usize = 64;
+pub(crate) const MOST_FOR_ONE_ROW: usize = 64;
+
+/// What getting a loop under way counts as.
+const STEPS_PER_START: usize = 8;
 
 impl<'a> Session<'a> {
     pub(super) fn uniform_total(&mut self, id: NodeId, total: &Total) -> i64 {
@@ -32,7 +35,7 @@ impl<'a> Session<'a> {
             return self.lane_helper().uniform(id);
         }
         let mut sum = 0i64;
-        self.each_candidate(total, |session, rest| {
+        self.each_candidate(id, total, |session, rest| {
             if session.holds(rest) {
                 sum = sum.wrapping_add(session.uniform(total.amount));
             }
@@ -55,7 +58,8 @@ impl<'a> Session<'a> {
         } else if self.is_overlap(total, shape) {
             self.overlap(total, shape, out);
         } else {
-            self.each_candidate(total, |session, when| {
+            self.each_candidate(id, total, |session, when| {
+                session.spend(out.len() / 4);
                 let term = Term { weight: 1, value: total.amount, when };
                 session.add_terms(&[session.view.rules.graph.addition(term)], shape, out);
             });
@@ -69,7 +73,16 @@ impl<'a> Session<'a> {
     }
 
     /// Binds the role to each who may match, and gives what is left to test of its condition.
-    fn each_candidate(&mut self, total: &Total, mut visit: impl FnMut(&mut Self, NodeId)) {
+    fn each_candidate(
+        &mut self,
+        id: NodeId,
+        total: &Total,
+        mut visit: impl FnMut(&mut Self, NodeId),
+    ) {
+        let meter = &self.view.state.meter;
+        if meter.halts_in(id) {
+            return;
+        }
         let Total { step, mine, yours, .. } = total;
         let (mut candidates, mut rest) = (self.memory.take_list(), step.when);
         let splits = [(step.when, NodeId::TRUE), (*mine, *yours)];
@@ -93,7 +106,11 @@ impl<'a> Session<'a> {
             _ => self.members(&step.domain, &mut candidates),
         }
         let outer = self.memory.frame.looping.replace(step.slot);
+        meter.spend(STEPS_PER_START + candidates.len());
         for &candidate in &candidates {
+            if meter.halts_in(id) {
+                break;
+            }
             self.bind(step.slot, candidate);
             visit(self, rest);
         }
@@ -124,6 +141,7 @@ impl<'a> Session<'a> {
         {
             return;
         }
+        self.spend(out.len() * grid.length.div_ceil(64));
         let mut theirs = self.memory.take_list();
         theirs.resize(grid.width * LANES, 0);
         if let [Some(mine), Some(yours), _] = &self.memory.helpers {

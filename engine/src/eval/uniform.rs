@@ -30,6 +30,7 @@ impl Session<'_> {
     fn refresh_uniform(&mut self, id: NodeId) -> i64 {
         let facts = self.view.rules.graph.facts(id);
         let slot = facts.slots.highest();
+        self.spend(facts.steps.into());
         let value = self.descend(
             facts.depth,
             #[inline(always)]

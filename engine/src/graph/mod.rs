@@ -39,6 +39,8 @@ pub struct NodeFacts {
     /// Whether its lanes come from a place's table alone, with nothing looked up lane by lane.
     pub(crate) is_dense: bool,
     pub depth: u32,
+    /// The steps that computing it once takes, beside those of its operands.
+    pub(crate) steps: u16,
     /// How deeply its roles nest.
     pub loops: Loops,
 }
@@ -101,6 +103,16 @@ impl Graph {
         self.facts.len()
     }
 
+    /// The bits that one lane takes in all the nodes whose slots `counts` accepts.
+    pub(crate) fn bits_per_lane(&self, counts: impl Fn(Slots) -> bool) -> u64 {
+        let bits = |facts: &NodeFacts| match facts {
+            NodeFacts { is_flag: true, .. } => 1,
+            NodeFacts { is_wide: false, .. } => 32,
+            _ => 64,
+        };
+        self.facts.iter().filter(|facts| counts(facts.slots)).map(bits).sum()
+    }
+
     /// The conditions that must all hold for this one to.
     pub fn conjuncts<'a>(&'a self, id: &'a NodeId) -> &'a [NodeId] {
         match self.node(*id) {
@@ -155,6 +167,7 @@ impl Graph {
             is_wide: !range.is_narrow(),
             is_dense: true,
             depth: 0,
+            steps: if matches!(node, Node::Lookup(_)) { 4 } else { 1 },
             loops: Loops::default(),
         };
         for operand in node.operands().into_iter().map(|operand| self.facts(operand)) {
@@ -162,6 +175,7 @@ impl Graph {
             facts.is_wide |= !operand.range.is_narrow();
             facts.is_dense &= operand.is_dense;
             facts.depth = facts.depth.max(operand.depth + 1);
+            facts.steps = facts.steps.saturating_add(1);
             facts.loops = facts.loops.deeper(operand.loops);
         }
         match node {

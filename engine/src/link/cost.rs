@@ -1,11 +1,14 @@
 //! Bounds what linking may cost, and what any one rule may cost later.
 
 use super::{Linked, Linker, Problem};
-use crate::graph::Loops;
-use crate::limits::{MAX_CAST, MAX_LINK_STEPS, MAX_MATCHES, MAX_ROLES, MAX_TABLE_BYTES};
-use crate::rules::CastLimit;
+use crate::eval::MOST_FOR_ONE_ROW;
+use crate::graph::{Loops, Slot, Slots};
+use crate::limits::{
+    MAX_CAST, MAX_LINK_STEPS, MAX_MATCHES, MAX_ROLES, MAX_SCORING_BYTES, MAX_TABLE_BYTES,
+};
+use crate::rules::{CastLimit, LaneBits, Rules};
 
-/// How many others one link is taken to lead to.
+/// How many others one link is taken to lead to. Where it leads to more, the limit on work holds.
 const TYPICAL_LINKS: u64 = 50;
 
 impl Linker<'_> {
@@ -28,6 +31,7 @@ impl Linker<'_> {
         if loops.total() == 0 {
             return Ok(());
         }
+        self.rules.loop_origins.push((self.rules.graph.node_count(), self.origin));
         let per_cast = MAX_MATCHES / TYPICAL_LINKS.saturating_pow(loops.over_links.into());
         if loops.total() > MAX_ROLES || per_cast == 0 {
             let message = format!(
@@ -43,24 +47,44 @@ impl Linker<'_> {
             ));
         }
         let fits = |size: &usize| (*size as u64).saturating_pow(loops.over_cast.into()) <= per_cast;
-        if !fits(&self.rules.cast_limit.size) {
-            let place = self.rules.location(self.origin);
-            let reason = format!("the rule at {place} has {} nested roles", loops.total());
-            let size = (1..MAX_CAST).take_while(fits).last().unwrap_or(1);
-            self.rules.cast_limit = CastLimit { size, reason };
-        }
+        let origin = self.origin;
+        self.limit_cast(fits, |rules| {
+            format!("the rule at {} has {} nested roles", rules.location(origin), loops.total())
+        });
         Ok(())
+    }
+
+    /// Keeps places small enough for a decision to hold a value of every node for every receiver.
+    pub(super) fn limit_lanes(&mut self) {
+        let graph = &self.rules.graph;
+        let is_third =
+            |slots: Slots| slots.meets(Slot::YOU) && slots.highest() >= Slot::FIRST_LOCAL;
+        let strengths = 2 * 64 * self.rules.intents.len() as u64;
+        let bits = LaneBits {
+            all: strengths + graph.bits_per_lane(|slots| slots != Slots::NONE),
+            thirds: graph.bits_per_lane(is_third),
+        };
+        let fits =
+            |&size: &usize| bits.bytes(size, size.min(MOST_FOR_ONE_ROW)) <= MAX_SCORING_BYTES;
+        self.limit_cast(fits, |rules| format!("the rules have {} parts", rules.graph.node_count()));
+        self.rules.lane_bits = bits;
+    }
+
+    fn limit_cast(&mut self, fits: impl Fn(&usize) -> bool, reason: impl FnOnce(&Rules) -> String) {
+        if !fits(&self.rules.cast_limit.size) {
+            let size = (1..MAX_CAST).take_while(fits).last().unwrap_or(1);
+            self.rules.cast_limit = CastLimit { size, reason: reason(&self.rules) };
+        }
     }
 
     pub(super) fn limit_tables(&mut self) {
         let columns = &self.rules.columns;
         // Each pair is held twice: by row and by column.
         let bits_per_pair = 2 * (columns.pair_flags.len() + 32 * columns.pair_numbers.len());
-        let size = (MAX_TABLE_BYTES as u64 * 8 / bits_per_pair.max(1) as u64).isqrt() as usize;
-        if size < self.rules.cast_limit.size {
-            let count = columns.pair_flags.len() + columns.pair_numbers.len();
-            let reason = format!("the rules read {count} facts of every pair");
-            self.rules.cast_limit = CastLimit { size, reason };
-        }
+        let count = columns.pair_flags.len() + columns.pair_numbers.len();
+        let fits = |&size: &usize| {
+            (size * size) as u64 * bits_per_pair as u64 <= MAX_TABLE_BYTES as u64 * 8
+        };
+        self.limit_cast(fits, |_| format!("the rules read {count} facts of every pair"));
     }
 }

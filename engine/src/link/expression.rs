@@ -183,6 +183,7 @@ impl<'p> Linker<'p> {
             Literal::Number(number) => number.raw(),
             Literal::Named(name) => self.symbol(pack, *name)?.raw(),
             Literal::Text(text) => {
+                super::length::check_text(text)?;
                 self.rules.texts.insert(text_id(text), text.as_str().into());
                 text_id(text)
             }

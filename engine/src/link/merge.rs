@@ -278,9 +278,6 @@ impl super::Linker<'_> {
     }
 
     pub(super) fn remark(&mut self, problem: Problem, origin: Origin) {
-        let remark = problem.at(&self.rules.packs, origin);
-        if !self.rules.remarks.contains(&remark) {
-            self.rules.remarks.push(remark);
-        }
+        self.rules.remarks.push(problem.at(&self.rules.packs, origin));
     }
 }

@@ -7,6 +7,7 @@ mod effect;
 mod expression;
 mod facts;
 mod interaction;
+mod length;
 mod lines;
 mod lookup;
 mod mentions;
@@ -23,7 +24,7 @@ use strum::VariantArray;
 use self::merge::{Merged, Piece};
 use self::scope::{RoleSet, Scope, ScopeId};
 use crate::graph::{Graph, NodeId, Slots};
-use crate::limits::{MAX_CAST, MAX_LINK_STEPS};
+use crate::limits::{MAX_CAST, MAX_LINK_STEPS, MAX_PACKS};
 use crate::pack::{
     BUILTIN, Cause, ExpressionId, Name, NameId, Outcome, Pack, Space, Span, Type, load_order,
 };
@@ -49,6 +50,11 @@ impl Rules {
     }
 
     fn link_and<T>(packs: &[Pack], finish: fn(Linker<'_>) -> T) -> Result<T, LinkError> {
+        if packs.len() > MAX_PACKS {
+            let message = format!("there are {} packs; the limit is {MAX_PACKS}", packs.len());
+            let problem = Problem::new("too-large", message, "load fewer");
+            return Err(LinkError { faults: vec![problem.at(&[], Origin::default())] });
+        }
         let builtin = Pack::builtin();
         let packs: Vec<&Pack> = [&builtin].into_iter().chain(packs).collect();
         let identities: Vec<_> = packs.iter().map(|pack| pack.identity()).collect();
@@ -91,8 +97,13 @@ impl Rules {
         linker.link_interactions();
         linker.link_triggers();
         linker.link_scenes();
+        linker.limit_names();
+        linker.limit_lines();
         linker.limit_tables();
+        linker.limit_lanes();
         if linker.faults.is_empty() {
+            let remarks = IndexSet::<_, FxBuildHasher>::from_iter(linker.rules.remarks.drain(..));
+            linker.rules.remarks.extend(remarks);
             Ok(finish(linker))
         } else {
             Err(LinkError { faults: linker.faults.into_iter().collect() })
@@ -127,6 +138,8 @@ impl Rules {
             columns: Default::default(),
             schedule: Default::default(),
             cast_limit: CastLimit { size: MAX_CAST, reason: "no place holds more".into() },
+            lane_bits: Default::default(),
+            loop_origins: Vec::new(),
             remarks: Vec::new(),
         }
     }

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::length::check_text;
 use super::{Linked, Linker, Problem, milliseconds};
 use crate::pack::{self, Body, Literal, Space};
 use crate::rules::{Origin, Scene, SceneFact, SceneValue};
@@ -32,6 +33,10 @@ impl<'p> Linker<'p> {
         pack: u32,
         body: &'p pack::Scene,
     ) -> Linked<()> {
+        for place in &body.places {
+            let cast = place.cast.iter().flat_map(|member| [&member.id, &member.name]);
+            cast.chain([&place.id, &place.name]).try_for_each(|text| check_text(text))?;
+        }
         scene.is_default |= body.is_default;
         scene.includes.extend(self.symbols(pack, &body.includes)?);
         scene.places.extend_from_slice(&body.places);

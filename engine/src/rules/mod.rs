@@ -63,6 +63,9 @@ pub struct Rules {
     pub(crate) columns: Columns,
     pub(crate) schedule: Schedule,
     pub(crate) cast_limit: CastLimit,
+    pub(crate) lane_bits: LaneBits,
+    /// Where the nodes with roles were written: each entry is for those below its count of nodes.
+    pub(crate) loop_origins: Vec<(usize, Origin)>,
     pub(crate) remarks: Vec<Fault>,
 }
 
@@ -123,6 +126,20 @@ pub(crate) struct Schedule {
 pub(crate) struct CastLimit {
     pub size: usize,
     pub reason: String,
+}
+
+/// The bits that the evaluator may keep for one lane.
+#[derive(Debug, Default)]
+pub(crate) struct LaneBits {
+    pub all: u64,
+    /// Of what relates `you` to a third role, which can be worked out for every pair at once.
+    pub thirds: u64,
+}
+
+impl LaneBits {
+    pub fn bytes(&self, lanes: usize, paired: usize) -> u64 {
+        (self.all * lanes as u64 + self.thirds * (paired * paired) as u64) / 8
+    }
 }
 
 impl Rules {
@@ -193,6 +210,11 @@ impl Rules {
             });
         }
         Ok(())
+    }
+
+    pub(crate) fn loop_origin(&self, node: usize) -> Option<Origin> {
+        let at = self.loop_origins.partition_point(|&(count, _)| count <= node);
+        self.loop_origins.get(at).map(|&(_, origin)| origin)
     }
 
     /// What linking passed over without failing, such as a change to something that another mod

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::Sim;
 use super::appraise::Pending;
+use super::overrun::STEPS_PER_EFFECT;
 use crate::eval::Situation;
-use crate::event::What;
 use crate::graph::Slot;
-use crate::limits::{MAX_CASCADE, MAX_WORK};
+use crate::limits::MAX_CASCADE;
 use crate::pack::{Occasion, Reaction, Type};
 use crate::rules::{Symbol, Trigger};
 use crate::state::{Cell, CharacterId, PlaceId, Rumor};
@@ -34,10 +34,9 @@ pub(crate) struct Cascade {
     /// While an exchange ends: each value that was written, as it was before.
     pub(super) journal: Option<IndexMap<Cell, i64, rustc_hash::FxBuildHasher>>,
     queued: u32,
-    work: u32,
     /// Latest first.
-    recent: VecDeque<Symbol>,
-    overrun: Option<String>,
+    pub(super) recent: VecDeque<Symbol>,
+    pub(super) overrun: Option<String>,
 }
 
 impl Cascade {
@@ -52,17 +51,6 @@ impl Cascade {
             self.recent.truncate(MAX_BLAMED - 1);
             self.recent.push_front(rule);
         }
-    }
-
-    /// Counts some work. False means that the cascade is over its limit, and must stop.
-    pub(super) fn spend(&mut self, work: usize) -> bool {
-        self.work = self.work.saturating_add(work as u32);
-        if self.work > MAX_WORK {
-            self.overrun.get_or_insert_with(|| {
-                format!("more than {MAX_WORK} steps followed from one happening")
-            });
-        }
-        self.overrun.is_none()
     }
 
     pub(super) fn push(&mut self, job: Job) {
@@ -98,21 +86,17 @@ impl Sim<'_> {
             let blamed: Vec<_> = self.cascade.recent.iter().copied().collect();
             self.report_overrun(place, limit, &blamed);
         }
-        (self.cascade.queued, self.cascade.work) = (0, 0);
+        self.report_overwork(place);
+        self.cascade.queued = 0;
         self.cascade.recent.clear();
-    }
-
-    pub(super) fn report_overrun(&mut self, place: PlaceId, limit: String, blamed: &[Symbol]) {
-        let (rules, names) = (self.rules, &self.rules.names);
-        let blamed = blamed
-            .iter()
-            .map(|&rule| (names.label(rule).clone(), rules.location(names.origin(rule))));
-        self.tell_game(place, What::Overrun { limit, rules: blamed.collect() });
     }
 
     pub(super) fn run_jobs(&mut self) {
         let rules = self.rules;
         while let Some(job) = self.cascade.jobs.pop_front() {
+            if self.state.meter.has_cut() {
+                return self.cascade.jobs.clear();
+            }
             match job {
                 Job::Event { event, arguments } => {
                     let mut situation = Situation::at(self.place_of_event(event, &arguments));
@@ -126,6 +110,7 @@ impl Sim<'_> {
                         (rumor.kind, Situation::between(self.state, hearer, teller));
                     situation.set_arguments(rumor.arguments.iter().map(|argument| argument.raw));
                     situation.set_rumor(Some(rumor));
+                    self.state.meter.spend(rules.schedule.on_rumor.len());
                     for trigger in
                         rules.schedule.on_rumor.iter().map(|&index| &rules.triggers[index])
                     {
@@ -167,6 +152,10 @@ impl Sim<'_> {
         mut situation: Situation,
         first: Option<(Slot, i64)>,
     ) {
+        if self.state.meter.has_cut() {
+            return;
+        }
+        self.state.meter.spend(STEPS_PER_EFFECT);
         if let Some((slot, value)) = first {
             situation.set(slot, value);
         }
@@ -182,5 +171,6 @@ impl Sim<'_> {
                 sim.run_block(&trigger.body, &mut found.clone());
             },
         );
+        self.halts_in(trigger.symbol);
     }
 }

@@ -172,6 +172,9 @@ impl Deliberation {
         self.ranks.clear();
         self.ranks.resize(picks.len(), (i64::MIN, 0));
         for &candidate in &self.candidates {
+            if session.halts() {
+                break;
+            }
             session.bind(slot, candidate);
             if !session.holds_anywhere(choice.viable) {
                 continue;
@@ -274,7 +277,13 @@ impl Sim<'_> {
         }
         let (mut best, mut ties): (Option<Plan>, u32) = (None, 0);
         for interaction in self.rules.interactions.values() {
-            if !lanes.survey(interaction, &place.rumors, &mut session, &mut generator) {
+            let is_open = lanes.survey(interaction, &place.rumors, &mut session, &mut generator);
+            state.meter.spend(lanes.free.len());
+            if session.halts() {
+                self.cascade.enter(interaction.symbol);
+                return None;
+            }
+            if !is_open {
                 continue;
             }
             if let Some(coverage) = &mut lanes.coverage {

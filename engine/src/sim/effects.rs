@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use super::cascade::Arguments;
+use super::overrun::STEPS_PER_EFFECT;
 use super::{Sim, milliseconds};
 use crate::chance::{Purpose, generator};
 use crate::eval::Situation;
@@ -23,7 +24,7 @@ struct Located<'r> {
 impl<'w> Sim<'w> {
     pub(super) fn run_block(&mut self, block: &[Effect], situation: &mut Situation) {
         for effect in block {
-            if !self.cascade.spend(1) {
+            if !self.spend(STEPS_PER_EFFECT) {
                 return;
             }
             self.reseed(situation, Purpose::Effects);
@@ -192,6 +193,10 @@ impl<'w> Sim<'w> {
 
     fn store(&mut self, located: Located<'_>, value: i64, how: Write, place: PlaceId) {
         let Located { fact, cell, believer } = located;
+        // The value may come from a count that was cut short.
+        if self.state.meter.has_cut() {
+            return;
+        }
         if let Some(believer) = believer {
             return self.state.believe(self.rules, believer, fact, cell, value, how);
         }

@@ -36,6 +36,9 @@ impl Sim<'_> {
             session.values(goal.is_wanted, wanted);
             session.values(goal.is_open, open);
             session.values(goal.relevance, relevance);
+            if self.halts_in(symbol) {
+                return;
+            }
             for (lane, who) in people.iter().map(|&raw| CharacterId::from_raw(raw)).enumerate() {
                 self.derive(symbol, who, wanted[lane]);
                 if open[lane] != 0 {

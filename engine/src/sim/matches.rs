@@ -1,6 +1,7 @@
 //! Walks the matches of a search, one at a time, so that each sees what the last one wrote.
 
 use super::Sim;
+use super::overrun::STEPS_PER_EFFECT;
 use crate::chance::Purpose;
 use crate::eval::Situation;
 use crate::graph::Search;
@@ -51,12 +52,11 @@ impl<'w> Sim<'w> {
         let mut candidates = self.evaluator.take_list();
         self.open(situation).members(&step.domain, &mut candidates);
         let mut rest = candidates.iter().copied();
-        let mut work = candidates.len();
-        while self.cascade.spend(std::mem::replace(&mut work, 1)) {
+        while self.spend(STEPS_PER_EFFECT) {
             let mut session = self.open(situation);
             let passes = |&candidate: &i64| {
                 session.bind(step.slot, candidate);
-                session.holds(test)
+                session.halts() || session.holds(test)
             };
             let Some(found) = rest.find(passes) else { break };
             situation.set(step.slot, found);

@@ -12,6 +12,7 @@ mod fallout;
 mod goals;
 mod matches;
 mod options;
+mod overrun;
 mod people;
 mod render;
 mod rumors;

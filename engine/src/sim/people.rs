@@ -109,7 +109,7 @@ impl Sim<'_> {
     pub(super) fn move_by_effect(&mut self, who: CharacterId, to: PlaceId) {
         let from = self.state.place_of(who);
         let Some(character) = self.state.who(who).filter(|_| from != to) else { return };
-        self.cascade.spend(self.state.cast(from).len());
+        self.state.meter.spend(self.state.cast(from).len());
         match self.state.check_room(self.rules, to, 1) {
             Ok(()) => {
                 self.tell_game(to, What::Moved { character, from: self.state.whereabouts(from) });

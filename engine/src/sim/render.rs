@@ -12,7 +12,6 @@ use crate::chance::{generator, mix, one_of};
 use crate::eval::Situation;
 use crate::graph::{NodeId, Slot};
 use crate::language::widening;
-use crate::limits::MAX_INSERTIONS;
 use crate::pack::{Plural, Type};
 use crate::rules::{Case, Line, LineId, Part, Symbol, Wording};
 use crate::state::Rumor;
@@ -20,7 +19,6 @@ use crate::state::Rumor;
 #[derive(Default)]
 struct Page {
     text: String,
-    insertions: u32,
 }
 
 impl Page {
@@ -95,10 +93,6 @@ impl Sim<'_> {
     }
 
     fn insert(&mut self, part: &Part, situation: Situation, page: &mut Page) {
-        page.insertions += 1;
-        if page.insertions > MAX_INSERTIONS {
-            return;
-        }
         crate::with_stack(|| match (part, situation.rumor()) {
             (&Part::Phrase { phrase, me, you }, _) => {
                 let (me, you) = (self.value(&situation, me), self.value(&situation, you));
@@ -128,6 +122,7 @@ impl Sim<'_> {
     /// One of the lines whose condition holds, or else one of those that have none.
     fn write_one_of(&mut self, lines: &[LineId], situation: &Situation, page: &mut Page) {
         let rules = self.rules;
+        self.state.meter.spend(lines.len());
         let mut session = self.open(situation);
         let fitting = lines.iter().copied().filter(|&id| session.holds(rules.lines[id].when));
         let (plain, special): (Lines, Lines) =

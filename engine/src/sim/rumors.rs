@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Sim;
 use super::cascade::Job;
 use super::fallout::keep_latest;
+use super::overrun::STEPS_PER_EFFECT;
 use crate::Number;
 use crate::chance::{Purpose, generator, happens};
 use crate::eval::Situation;
@@ -50,8 +51,11 @@ impl Sim<'_> {
             Reach::Everywhere => (PlaceId::NOWHERE, self.state.place_ids().collect()),
         };
         places.push(origin);
-        self.cascade.spend(places.len());
         for place in places {
+            let held = self.state.place(place).map_or(0, |place| place.rumors.len());
+            if !self.spend(STEPS_PER_EFFECT + 4 * held) {
+                break;
+            }
             self.lodge(place, &rumor);
         }
         self.learn(liar, id, true);

@@ -39,6 +39,7 @@ impl<'w> Sim<'w> {
         }
 
         let set = self.set_facts(scenes.values().copied());
+        self.allow_work();
         for &who in &born {
             self.roll(who, |fact| set.contains(&(who, fact)));
         }

@@ -3,13 +3,14 @@
 use std::ops::Bound;
 
 use super::Sim;
-use crate::TICK_MS;
+use super::overrun::STEPS_PER_EFFECT;
 use crate::chance::Purpose;
 use crate::eval::Situation;
 use crate::graph::{Domain, Slot};
 use crate::pack::{Occasion, Setting};
 use crate::rules::Trigger;
 use crate::state::PlaceId;
+use crate::{DAY_MS, TICK_MS};
 
 const GOAL_REVIEW_MS: i64 = 1000;
 /// A prime, so that successive places land far apart in any period.
@@ -26,12 +27,21 @@ impl Sim<'_> {
     /// Without `talking`, nobody gains energy or starts an exchange.
     pub fn run_ticks(&mut self, ticks: i64, talking: bool) {
         if self.state.live.is_empty() {
-            self.state.clock.talk += ticks * TICK_MS;
-            return self.state.expire(self.rules, self.state.clock.now());
+            return self.skip_ticks(ticks);
         }
-        for _ in 0..ticks {
+        for left in (0..ticks).rev() {
+            self.allow_work();
             self.tick(talking);
+            // The next tick would most likely overrun too, and the game would wait for each.
+            if self.state.meter.has_cut() {
+                return self.skip_ticks(left);
+            }
         }
+    }
+
+    fn skip_ticks(&mut self, ticks: i64) {
+        self.state.clock.talk += ticks * TICK_MS;
+        self.state.expire(self.rules, self.state.clock.now());
     }
 
     fn tick(&mut self, talking: bool) {
@@ -52,6 +62,7 @@ impl Sim<'_> {
             if talking {
                 sim.stir(place);
             }
+            sim.report_overwork(place);
         });
     }
 
@@ -59,6 +70,7 @@ impl Sim<'_> {
         let mut last = PlaceId::NOWHERE;
         while let Some(&place) =
             self.state.live.range((Bound::Excluded(last), Bound::Unbounded)).next()
+            && !self.state.meter.has_cut()
         {
             visit(self, place);
             last = place;
@@ -72,7 +84,11 @@ impl Sim<'_> {
             let Occasion::Every { period_ms, at_ms } = trigger.occasion else { continue };
             let is_due =
                 |place: &PlaceId| is_due(period_ms as i64, at_ms.map(|at| at as i64), *place);
+            if self.state.meter.has_cut() {
+                break;
+            }
             if trigger.is_local {
+                self.state.meter.spend(self.state.live.len());
                 places.extend(self.state.live.iter().copied().filter(is_due).map(PlaceId::raw));
             } else if is_due(&PlaceId::NOWHERE) {
                 places.push(0);
@@ -98,6 +114,9 @@ impl Sim<'_> {
         session.over_cast(Slot::ME);
         session.values(rules.setting(Setting::EnergyGain), &mut gains);
         session.values(rules.setting(Setting::EnergyThreshold), &mut thresholds);
+        if session.halts() {
+            return;
+        }
 
         let (player, talk) = (self.state.player, self.state.clock.talk);
         for (seat, (gain, threshold)) in gains.iter().zip(&thresholds).enumerate() {
@@ -118,7 +137,9 @@ impl Sim<'_> {
         let first = situation.seed.checked_rem(ready.len() as u64).unwrap_or(0);
         ready.rotate_left(first as usize);
         for &id in &ready {
-            self.act_on_desire(crate::CharacterId::from_raw(id));
+            if !self.state.meter.has_cut() {
+                self.act_on_desire(crate::CharacterId::from_raw(id));
+            }
         }
         for list in [ready, thresholds, gains] {
             self.evaluator.return_list(list);
@@ -141,10 +162,19 @@ impl Sim<'_> {
                 .clone()
                 .map(|(_, period)| (self.state.clock.calendar / period + 1) * period);
             let date = next.fold(end, i64::min);
+            if date / DAY_MS > self.state.clock.calendar / DAY_MS {
+                self.allow_work();
+            }
+            self.state.meter.spend(STEPS_PER_EFFECT + 4 * rules.schedule.calendar.len());
             self.state.clock.calendar = date;
             self.state.expire(rules, self.state.clock.now());
             for (trigger, _) in triggers.clone().filter(|(_, period)| date % period == 0) {
                 self.run_dated(trigger);
+                if self.halts_in(trigger.symbol) {
+                    self.report_overwork(PlaceId::NOWHERE);
+                    self.state.clock.calendar = end;
+                    return self.state.expire(rules, self.state.clock.now());
+                }
             }
         }
     }

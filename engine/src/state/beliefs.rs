@@ -61,6 +61,7 @@ impl State {
     /// Those about the dead go first, then the faintest.
     fn forget_beliefs(&mut self, rules: &Rules, believer: CharacterId) {
         let Some(character) = self.character(believer) else { return };
+        self.meter.spend(4 * character.beliefs.len());
         let strengths =
             character.beliefs.iter().filter_map(|(&cell, belief)| match rules.fact(cell.fact) {
                 _ if !self.exists(cell.of) => Some((-1, cell)),

@@ -8,6 +8,7 @@ mod character;
 mod exchange;
 mod history;
 mod index;
+mod meter;
 mod orphans;
 mod place;
 mod roster;
@@ -68,6 +69,8 @@ pub(crate) struct State {
     pub orphans: Orphans,
     #[serde(skip)]
     pub index: Index,
+    #[serde(skip)]
+    pub meter: meter::Meter,
 }
 
 /// Milliseconds, but for `spare_nanos`.
@@ -120,6 +123,7 @@ impl State {
             host: Host::default(),
             orphans: Orphans::default(),
             index: Index::default(),
+            meter: Default::default(),
         }
     }
 

@@ -43,6 +43,7 @@ impl State {
     /// Spares those present, those just met, relations, and whatever the game or a scene set.
     fn forget_faintest(&mut self, rules: &Rules, who: CharacterId, just_met: CharacterId) {
         let Some(character) = self.character(who) else { return };
+        self.meter.spend(4 * (character.acquaintances.len() + character.ties.len()));
         let unpinned = character.acquaintances.iter().filter(|(_, is_pinned)| !**is_pinned);
         let mut strengths: BTreeMap<_, i64> = unpinned.map(|(&other, _)| (other, 0)).collect();
         let surplus = surplus(strengths.len(), rules.cap(Setting::MaxAcquaintances));
@@ -71,6 +72,7 @@ impl State {
     }
 
     fn forget(&mut self, rules: &Rules, who: CharacterId, other: CharacterId) {
+        self.meter.spend(rules.facts.len());
         for fact in
             rules.facts().filter(|fact| matches!(fact.scope, Scope::Directed | Scope::Mutual))
         {

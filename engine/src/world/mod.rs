@@ -92,6 +92,7 @@ impl World {
 
     /// The oldest event that the game has not yet taken.
     pub fn next_event(&mut self) -> Option<Event> {
+        self.parts().report_overwork(PlaceId::NOWHERE);
         match std::mem::take(&mut self.state.events_dropped) {
             0 => self.state.events.pop_front(),
             count => {
@@ -117,6 +118,11 @@ impl World {
         self.state.host.pacing = pacing;
     }
 
+    /// Puts another number of steps in place of [`crate::limits::MAX_WORK`]. Saves do not keep it.
+    pub fn set_work_limit(&mut self, steps: u64) {
+        self.state.meter.chosen = Some(steps);
+    }
+
     /// With `true`, effects on game facts are carried out at once, as well as sent as events. This
     /// is for a host that has no state of its own, such as a simulation.
     pub fn grant_effects(&mut self, grants: bool) {
@@ -132,7 +138,14 @@ impl World {
         Ok(())
     }
 
+    /// With a new allowance of work.
     pub(crate) fn sim(&mut self) -> Sim<'_> {
+        let mut sim = self.parts();
+        sim.allow_work();
+        sim
+    }
+
+    fn parts(&mut self) -> Sim<'_> {
         let Self { rules, state, evaluator, cascade, deliberation, notebook } = self;
         Sim { rules, state, evaluator, cascade, deliberation, notebook }
     }

@@ -49,7 +49,8 @@ impl World {
         let mut sim = self.sim();
         let rules = sim.rules;
         if let Some(lines) = rules.phrases.get(&symbol) {
-            return Ok(Value::Text(sim.render_phrase(lines, &situation).into()));
+            let text = sim.render_phrase(lines, &situation);
+            return sim.check_work().map(|()| Value::Text(text.into()));
         }
         let influence =
             rules.influences.get(&symbol).map(|score| (crate::pack::Type::Number, score.total));
@@ -57,6 +58,7 @@ impl World {
             return self.get(name, crate::Of::World);
         };
         let raw = sim.value(&situation, formula);
+        sim.check_work()?;
         Ok(sim.state.describe(rules, ty, raw))
     }
 

@@ -3,12 +3,15 @@
 use super::World;
 use crate::eval::{Group, LANES, Lane, Session, Situation};
 use crate::graph::{NodeId, Slot};
+use crate::limits::MAX_SCORING_BYTES;
 use crate::number::ONE;
 use crate::state::PlaceId;
 use crate::{Error, Number};
 
 /// About this many pairs are scored at once, so that their lanes stay in the processor's cache.
 const PAIRS_AT_ONCE: usize = 4096;
+/// This many rows are allowed the work of a tick.
+const ROWS_PER_TICK: usize = 64;
 
 /// The result of [`World::score_pairs`]. Passing the same one again reuses its memory.
 #[derive(Debug, Default)]
@@ -48,6 +51,20 @@ impl World {
         let size = self.known_place(place)?.cast.len();
         let (mut sim, situation) = (self.sim(), Situation::at(place));
         let rules = sim.rules;
+        let rows = (PAIRS_AT_ONCE / size.max(1)).next_multiple_of(LANES).max(LANES);
+        let influences = rules.influences.values().map(|score| rules.graph.range(score.total));
+        let kept: u64 = influences.map(|range| if range.is_narrow() { 4 } else { 8 }).sum();
+        if rules.lane_bits.bytes(rows.min(size) * size, size) + kept * (size * size) as u64
+            > MAX_SCORING_BYTES
+        {
+            return Err(Error::Limit {
+                what: "bytes for scoring a place",
+                limit: MAX_SCORING_BYTES,
+            });
+        }
+        // Each row is as much work as one character's decision.
+        sim.state.meter.limit =
+            sim.state.meter.limit.saturating_mul(size.div_ceil(ROWS_PER_TICK).max(1) as u64);
         sim.state.lay_table(rules, place);
         (scores.size, scores.width) = (size, size.div_ceil(LANES));
         scores.planes.resize_with(rules.influences.len(), Plane::default);
@@ -58,7 +75,6 @@ impl World {
 
         let mut session = sim.open(&situation);
         session.over_cast(Slot::YOU);
-        let rows = (PAIRS_AT_ONCE / size.max(1)).next_multiple_of(LANES).max(LANES);
         for first in (0..size).step_by(rows) {
             session.over_rows(Slot::ME, first..size.min(first + rows));
             for (plane, score) in scores.planes.iter_mut().zip(rules.influences.values()) {
@@ -69,7 +85,7 @@ impl World {
                 }
             }
         }
-        Ok(())
+        sim.check_work()
     }
 }
 
