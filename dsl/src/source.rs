@@ -132,15 +132,21 @@ impl SourceFile {
         let line = typed.line(self.position(offset).0);
         let starts = typed.text[line.range()].char_indices().map(|(at, _)| line.start + at);
         let bounds: Vec<_> = starts.chain([line.end]).collect();
-        bounds[bounds.partition_point(|&at| self.composed_offset(at) <= offset).saturating_sub(1)]
+        let reached = bounds.partition_point(|&at| self.composed_length(at) <= offset);
+        bounds[reached.saturating_sub(1)]
     }
 
     /// The inverse of [`Self::typed_offset`].
     pub fn composed_offset(&self, offset: usize) -> usize {
+        self.text.floor_char_boundary(self.composed_length(offset))
+    }
+
+    /// Of what was typed before an offset, which may lie between a letter and its accent.
+    fn composed_length(&self, offset: usize) -> usize {
         let Some(typed) = &self.typed else { return offset };
         let line = typed.position(offset).0;
         let before = typed.text[typed.line(line).start..offset].nfc().map(char::len_utf8);
-        self.text.floor_char_boundary(self.line(line).start + before.sum::<usize>())
+        self.line(line).start + before.sum::<usize>()
     }
 
     /// The line and the column of a byte, both from 1. Columns count characters.
