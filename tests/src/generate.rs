@@ -36,6 +36,8 @@ pub struct Generator {
     roles: Vec<String>,
     influences: usize,
     spawned: usize,
+    /// Keeps rules to what `me` and `you` have stored, which the evaluator lays out as a tape.
+    pub is_direct: bool,
 }
 
 impl Generator {
@@ -45,6 +47,7 @@ impl Generator {
             roles: vec!["me".into(), "you".into()],
             influences: 0,
             spawned: 0,
+            is_direct: false,
         }
     }
 
@@ -53,7 +56,7 @@ impl Generator {
         let mut source = STATE.to_owned();
         for index in 0..influences {
             writeln!(source, "\ninfluence rule{index} {{").unwrap();
-            for _ in 0..self.rng.random_range(1..6) {
+            for _ in 0..self.rng.random_range(1..if self.is_direct { 16 } else { 6 }) {
                 writeln!(source, "    {}", self.clause()).unwrap();
             }
             source.push_str("}\n");
@@ -65,6 +68,7 @@ impl Generator {
 
     fn clause(&mut self) -> String {
         match self.rng.random_range(0..4) {
+            1 | 2 if self.is_direct => format!("+({}) when {}", self.number(0), self.condition(1)),
             0 => format!("+({})", self.number(3)),
             1 if self.influences > 0 => self.with_roles(|this, roles, when| {
                 format!("+({}) for each {roles} when {when}", this.number(1))
@@ -107,7 +111,14 @@ impl Generator {
 
     pub fn condition(&mut self, depth: u32) -> String {
         let (a, b, inner) = (self.person(), self.person(), depth.saturating_sub(1));
+        let (a, b) = if self.is_direct { self.both() } else { (a, b) };
         match self.rng.random_range(0..if depth == 0 { 8 } else { 15 }) {
+            4 | 5 | 12 | 13 if self.is_direct => format!(
+                "{}friendly({a}, {b}) {} {}",
+                self.pick(&["", "not "]),
+                self.pick(&["<", "<=", ">", ">="]),
+                self.pick(&["0", "0", "-3", "2.5"])
+            ),
             0 => format!("{a}.angry"),
             1 => format!("dating({a}, {b})"),
             2 => format!("trusts({a}, {b})"),
@@ -135,7 +146,9 @@ impl Generator {
 
     fn number(&mut self, depth: u32) -> String {
         let (a, b, inner) = (self.person(), self.person(), depth.saturating_sub(1));
+        let (a, b) = if self.is_direct { self.both() } else { (a, b) };
         match self.rng.random_range(0..if depth == 0 { 10 } else { 20 }) {
+            6..=8 | 17 if self.is_direct => self.pick(&["1", "2", "0.75"]).into(),
             0 => self.pick(&["0", "1", "3", "0.5", "0.0001", "0.3333", "250000"]).into(),
             1 | 2 => format!("{a}.kind"),
             3 | 4 => format!("friendly({a}, {b})"),
@@ -175,6 +188,11 @@ impl Generator {
             }
             _ => format!("clamp({}, -2, 2.5)", self.number(inner)),
         }
+    }
+
+    fn both(&mut self) -> (String, String) {
+        let (a, b) = self.pick(&[("me", "you"), ("you", "me")]);
+        (a.into(), b.into())
     }
 
     /// The latest role is the likeliest, so that conditions are about it.

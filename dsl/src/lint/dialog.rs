@@ -67,7 +67,7 @@ impl<'a> Linter<'a> {
         !cultures.is_empty()
             && (cultures.contains(&None)
                 || self.rules.values_of(Type::Culture).all(|it| cultures.contains(&Some(it)))
-                || graph.reachable(interaction.allowed, |_| true).into_iter().any(reads_culture))
+                || graph.reachable(&[interaction.allowed], |_| true).into_iter().any(reads_culture))
     }
 
     fn report_holes(

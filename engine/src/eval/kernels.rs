@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use super::vector::Unit;
-
 use super::frame::{Grid, Shape};
+use super::vector::Unit;
 use super::{Group, LANES, Lane, vector};
+use crate::graph::Arithmetic;
 
 /// One side of an operation: lanes, or one group that stands for all of them.
 #[derive(Clone, Copy)]
@@ -34,6 +34,21 @@ pub fn combine<L: Lane>(
     for (at, out) in out.iter_mut().enumerate() {
         let (a, b) = (a.group(at), b.group(at));
         out.0 = from_fn(|lane| operate(a.0[lane], b.0[lane]));
+    }
+}
+
+#[inline(always)]
+pub fn calculate<L: Lane>(
+    operator: Arithmetic,
+    out: &mut [Group<L>],
+    a: Side<'_, L>,
+    b: Side<'_, L>,
+) {
+    match operator {
+        Arithmetic::Multiply => combine(out, a, b, L::multiply),
+        Arithmetic::Divide => combine(out, a, b, L::divide),
+        Arithmetic::Min => combine(out, a, b, L::min),
+        Arithmetic::Max => combine(out, a, b, L::max),
     }
 }
 

@@ -5,7 +5,7 @@ use super::kernels::{self, Side};
 use super::register::{MaskBlock, Register};
 use super::vector::vectorised;
 use super::{Group, Lane, Session};
-use crate::graph::{Arithmetic, Node, NodeId, Operand};
+use crate::graph::{Node, NodeId, Operand};
 use crate::number::floor;
 
 impl Session<'_> {
@@ -178,13 +178,7 @@ impl Session<'_> {
             }
             Node::Arithmetic(operator, a, b) => {
                 let [a, b] = self.sides::<L>([a, b], shape);
-                vectorised!(arch, _simd => match operator {
-                        Arithmetic::Multiply => kernels::combine(out, a, b, L::multiply),
-                        Arithmetic::Divide => kernels::combine(out, a, b, L::divide),
-                        Arithmetic::Min => kernels::combine(out, a, b, L::min),
-                        Arithmetic::Max => kernels::combine(out, a, b, L::max),
-                    },
-                );
+                vectorised!(arch, _simd => kernels::calculate(operator, out, a, b));
             }
             Node::Floor(a) => {
                 let [a, b] = self.sides::<L>([a, NodeId::ZERO], shape);

@@ -12,6 +12,7 @@ mod query;
 mod register;
 mod roles;
 mod sums;
+mod tape;
 mod total;
 mod uniform;
 mod vector;
@@ -92,6 +93,8 @@ pub(crate) struct Evaluator {
     masks: Bank<MaskBlock>,
     narrow: Bank<Group<i32>>,
     wide: Bank<Group<i64>>,
+    /// Of the tape being played.
+    cells: Vec<Group<i32>>,
     /// A stack of the terms of the sums being computed.
     addends: Vec<sums::Addend>,
     /// Lists that are not in use.
@@ -184,6 +187,20 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// False means that a number is below `bound` in every lane.
+    pub fn may_reach(&mut self, id: NodeId, bound: i64) -> bool {
+        let facts = self.view.rules.graph.facts(id);
+        match i32::try_from(bound) {
+            Ok(bound) if !facts.is_wide && self.shape(id).is_some() => {
+                let lanes = self.numbers_of::<i32>(id, Shape::Columns).iter().map(|group| group.0);
+                lanes
+                    .map(|lanes| lanes.map(|lane| lane < bound))
+                    .any(|below| below != [true; LANES])
+            }
+            _ => true,
+        }
+    }
+
     /// A node's value in each lane: one for each seat, or just one if there are no lanes.
     pub fn values(&mut self, id: NodeId, out: &mut Vec<i64>) {
         out.clear();
@@ -205,7 +222,11 @@ impl<'a> Session<'a> {
             );
         } else {
             let groups = self.numbers_of::<i32>(id, Shape::Columns);
-            out.extend(groups.iter().flat_map(|group| group.0).take(lanes).map(i64::from));
+            out.resize(groups.len() * LANES, 0);
+            for (out, group) in out.as_chunks_mut().0.iter_mut().zip(groups) {
+                *out = group.0.map(i64::from);
+            }
+            out.truncate(lanes);
         }
     }
 

@@ -116,30 +116,38 @@ impl<'a> View<'a> {
 
     fn times(&self, recall: &Recall, arguments: &[i64]) -> i64 {
         let &[owner, by, to, interaction, about, outcome] = arguments else { return 0 };
-        let rules = self.rules;
         let Some(owner) = self.character(owner) else { return 0 };
-        let kept = if recall.memorable { owner.memorable.len() } else { owner.exchanges.len() };
-        self.state.meter.spend(kept / 2);
-        let fits = |wanted: i64, found: i64| (wanted == ANY) | (wanted == found);
-        let between =
-            |record: &Record| fits(by, record.initiator.raw()) & fits(to, record.receiver.raw());
-        let counts = |record: &Record| {
-            fits(interaction, record.interaction.raw())
-                && fits(about, record.about.raw())
-                && fits(outcome, rules.builtin.outcome(Some(record.outcome)))
-                && self.state.clock.now().saturating_sub(record.at) <= recall.within_ms
-                && recall.tag.is_none_or(|tag| rules.tags.contains(&(record.interaction, tag)))
-        };
-        let (mut seen, mut count) = (0, 0);
-        let mut look_at = |record: &Record| {
-            if between(record) {
-                (seen, count) = (seen + 1, count + i64::from(seen < recall.last && counts(record)));
-            }
-        };
+        let wanted = [by, to, interaction, about, outcome];
         if recall.memorable {
-            owner.memorable.iter().for_each(|(record, _)| look_at(record));
+            self.count(owner.memorable.iter().map(|(record, _)| record), recall, wanted)
         } else {
-            owner.exchanges.iter().for_each(look_at);
+            self.count(owner.exchanges.iter(), recall, wanted)
+        }
+    }
+
+    #[inline(always)]
+    fn count<'r>(
+        &self,
+        records: impl ExactSizeIterator<Item = &'r Record>,
+        recall: &Recall,
+        [by, to, interaction, about, outcome]: [i64; 5],
+    ) -> i64 {
+        let (rules, mut left, mut count) = (self.rules, recall.last, 0);
+        self.state.meter.spend(records.len() / 2);
+        let fits = |wanted: i64, found: i64| (wanted == ANY) | (wanted == found);
+        for record in records {
+            let is_between = fits(by, record.initiator.raw()) & fits(to, record.receiver.raw());
+            if is_between & (left > 0) & fits(interaction, record.interaction.raw()) {
+                count += i64::from(
+                    fits(about, record.about.raw())
+                        && fits(outcome, rules.builtin.outcome(Some(record.outcome)))
+                        && self.state.clock.now().saturating_sub(record.at) <= recall.within_ms
+                        && recall
+                            .tag
+                            .is_none_or(|tag| rules.tags.contains(&(record.interaction, tag))),
+                );
+            }
+            left = left.saturating_sub(is_between.into());
         }
         count
     }

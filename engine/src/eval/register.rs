@@ -45,18 +45,31 @@ impl<T: Clone + Default> Bank<T> {
         self.0[shape as usize].get(id.index()).filter(|register| register.stamp == stamp)
     }
 
-    /// Lends out a register's buffer, with this length and any content.
+    /// A register's buffer, with this length and any content, for the caller to fill at once.
     #[inline(always)]
-    pub(super) fn take(&mut self, id: NodeId, shape: Shape, length: usize) -> Vec<T> {
+    pub(super) fn claim(
+        &mut self,
+        id: NodeId,
+        shape: Shape,
+        length: usize,
+        stamp: u64,
+    ) -> &mut Vec<T> {
         let registers = &mut self.0[shape as usize];
         if registers.len() <= id.index() {
             registers.resize(id.index() + 1, Register::default());
         }
-        let mut data = std::mem::take(&mut registers[id.index()].data);
-        if data.len() != length {
-            data.resize(length, T::default());
+        let register = &mut registers[id.index()];
+        if register.data.len() != length {
+            register.data.resize(length, T::default());
         }
-        data
+        register.stamp = stamp;
+        &mut register.data
+    }
+
+    /// Lends out that buffer, until [`Self::put`].
+    #[inline(always)]
+    pub(super) fn take(&mut self, id: NodeId, shape: Shape, length: usize) -> Vec<T> {
+        std::mem::take(self.claim(id, shape, length, 0))
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use super::{Group, LANES, Lane};
 
 /// For each byte of a mask: all ones in the lanes whose bits are set.
-static EXPANDED: [Group<i32>; 256] = {
+pub static EXPANDED: [Group<i32>; 256] = {
     let mut table = [Group([0; LANES]); 256];
     let mut bit = 0;
     while bit < 256 * LANES {
@@ -86,6 +86,12 @@ pub fn add<S: Simd, L: Lane>(simd: S, sum: &mut Group<L>, values: &Group<L>, wei
 /// A bit for each lane in which `a` is less than `b`, or else equal to it.
 #[inline(always)]
 pub fn compare<S: Unit, L: Lane>(simd: S, a: &Group<L>, b: &Group<L>, is_less: bool) -> u8 {
+    simd.signs(holds(simd, a, b, is_less))
+}
+
+/// The same, as all ones in those lanes.
+#[inline(always)]
+pub fn holds<S: Simd, L: Lane>(simd: S, a: &Group<L>, b: &Group<L>, is_less: bool) -> Group<i32> {
     let mut holds = Group([0i32; LANES]);
     if L::IS_WIDE {
         holds.0 = from_fn(|lane| {
@@ -103,7 +109,17 @@ pub fn compare<S: Unit, L: Lane>(simd: S, a: &Group<L>, b: &Group<L>, is_less: b
             masks[at] = simd.transmute_u32s_m32s(mask);
         }
     }
-    simd.signs(holds)
+    holds
+}
+
+/// The bits that two groups share.
+#[inline(always)]
+pub fn and<S: Simd>(simd: S, mut a: Group<i32>, b: &Group<i32>) -> Group<i32> {
+    let (all, b): (&mut [S::i32s], &[S::i32s]) = (cast_slice_mut(&mut a.0), cast_slice(&b.0));
+    for at in 0..all.len() {
+        all[at] = simd.and_i32s(all[at], b[at]);
+    }
+    a
 }
 
 /// An instruction set.

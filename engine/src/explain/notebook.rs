@@ -103,7 +103,7 @@ impl Sim<'_> {
 
         // The same seed makes the same decision again, draw for draw.
         let mut weighed = Vec::new();
-        self.decide_watched(initiator, seed, |plan| weighed.push(plan));
+        self.decide_watched(initiator, seed, Some(&mut |plan| weighed.push(plan)));
         weighed.sort_by_key(|plan| Reverse(plan.score));
         let (mut open, mut others) = (BTreeSet::new(), BTreeSet::new());
         for other in weighed {

@@ -14,7 +14,7 @@ const MAX_READINGS: usize = 16;
 /// The lookups in a node, but for those under a role of its own.
 fn lookups(graph: &Graph, root: NodeId) -> Vec<NodeId> {
     let is_plain = |id| !matches!(graph.node(id), Node::Total(_));
-    let mut found = if is_plain(root) { graph.reachable(root, is_plain) } else { Vec::new() };
+    let mut found = if is_plain(root) { graph.reachable(&[root], is_plain) } else { Vec::new() };
     found.retain(|&id| matches!(graph.node(id), Node::Lookup(_)));
     found
 }

@@ -8,6 +8,7 @@ mod node;
 mod range;
 mod search;
 mod sum;
+mod tape;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -17,6 +18,7 @@ pub use self::range::Range;
 pub(crate) use self::search::Untied;
 pub use self::search::{Domain, Link, Search, Step};
 pub(crate) use self::sum::{Addition, Operand};
+pub(crate) use self::tape::{Instruction, Product, Subjects, Tape};
 
 #[derive(Debug)]
 pub struct Graph {
@@ -38,6 +40,8 @@ pub struct NodeFacts {
     pub(crate) is_wide: bool,
     /// Whether its lanes come from a place's table alone, with nothing looked up lane by lane.
     pub(crate) is_dense: bool,
+    /// Whether it needs only narrow lanes and the table's rows for `me` and `you`: see [`Tape`].
+    pub(crate) is_direct: bool,
     pub depth: u32,
     /// The steps that computing it once takes, beside those of its operands.
     pub(crate) steps: u16,
@@ -122,10 +126,10 @@ impl Graph {
         }
     }
 
-    /// `root` and the nodes under it that are reached through nodes that `follow` accepts, each
+    /// The roots and the nodes under them that are reached through nodes that `follow` accepts, each
     /// after its operands.
-    pub fn reachable(&self, root: NodeId, follow: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
-        let mut found = IndexSet::<_, FxBuildHasher>::from_iter([root]);
+    pub fn reachable(&self, roots: &[NodeId], follow: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let mut found = IndexSet::<_, FxBuildHasher>::from_iter(roots.iter().copied());
         let mut next = 0;
         while let Some(&id) = found.get_index(next) {
             found.extend(self.node(id).operands().into_iter().filter(|&operand| follow(operand)));
@@ -166,6 +170,7 @@ impl Graph {
             is_flag: node.is_flag(),
             is_wide: !range.is_narrow(),
             is_dense: true,
+            is_direct: range.is_narrow(),
             depth: 0,
             steps: if matches!(node, Node::Lookup(_)) { 4 } else { 1 },
             loops: Loops::default(),
@@ -174,13 +179,18 @@ impl Graph {
             facts.slots = facts.slots.with(operand.slots);
             facts.is_wide |= !operand.range.is_narrow();
             facts.is_dense &= operand.is_dense;
+            facts.is_direct &= operand.is_direct;
             facts.depth = facts.depth.max(operand.depth + 1);
             facts.steps = facts.steps.saturating_add(1);
             facts.loops = facts.loops.deeper(operand.loops);
         }
         match node {
             Node::Slot(slot, _) => facts.slots = slot.into(),
-            Node::Lookup(lookup) => facts.is_dense &= lookup.column.is_some(),
+            Node::Lookup(lookup) => {
+                facts.is_dense &= lookup.column.is_some();
+                facts.is_direct =
+                    facts.is_dense && !facts.is_wide && self.subjects(lookup).is_some();
+            }
             Node::Total(total) => {
                 facts.slots = facts.slots.without(total.step.slot).with(total.step.domain.slots());
                 facts.loops = facts.loops.around(&total.step.domain);
@@ -188,6 +198,7 @@ impl Graph {
             }
             _ => {}
         }
+        facts.is_direct &= !matches!(node, Node::Slot(..) | Node::Floor(_) | Node::Total(_));
         facts
     }
 }

@@ -130,7 +130,7 @@ impl Graph {
     ) -> Range {
         let mut ranges = FxHashMap::default();
         let mut last = self.range(root);
-        for id in self.reachable(root, follow) {
+        for id in self.reachable(&[root], follow) {
             let known = |operand| ranges.get(&operand).copied().unwrap_or(self.range(operand));
             last = assume(id).unwrap_or_else(|| Range::of(self.node(id), known));
             ranges.insert(id, last);

@@ -119,7 +119,8 @@ impl Graph {
         if self.range_assuming(test, reads_role, for_strangers).single() != Some(0) {
             return None;
         }
-        let ties = self.reachable(test, reads_role).into_iter().filter_map(|id| self.tie(slot, id));
+        let ties =
+            self.reachable(&[test], reads_role).into_iter().filter_map(|id| self.tie(slot, id));
         Some(ties.flat_map(|(_, links)| links).collect())
     }
 

@@ -1,5 +1,6 @@
 //! Sums: terms over one value and condition merge, and those that read only `me` or only `you` are
-//! set apart, to be added once for each person rather than once for each pair.
+//! set apart, to be added once for each person rather than once for each pair. So are those that a
+//! tape can add.
 
 use smallvec::SmallVec;
 
@@ -7,6 +8,9 @@ use super::{Graph, Node, NodeId, Slot, Slots, Term};
 
 /// A longer sum stays a node of its own, computed once for all who read it.
 const MAX_INLINED_TERMS: usize = 4;
+
+/// Fewer terms are not worth a sum of their own.
+const MIN_SET_APART: usize = 3;
 
 type Terms = SmallVec<[Term; 4]>;
 
@@ -77,6 +81,17 @@ impl Graph {
         });
         flat.retain(|term| term.weight != 0 && term.when != NodeId::FALSE);
 
+        let is_direct =
+            |term: &Term| self.facts(term.value).is_direct && self.facts(term.when).is_direct;
+        if (MIN_SET_APART..flat.len()).contains(&flat.iter().filter(|it| is_direct(it)).count()) {
+            let direct;
+            (direct, flat) = flat.into_iter().partition::<Terms, _>(is_direct);
+            flat.push(Term::of(1, self.sum_by_roles(direct)));
+        }
+        self.sum_by_roles(flat)
+    }
+
+    fn sum_by_roles(&mut self, flat: Terms) -> NodeId {
         let (mut mine, mut yours, mut ours) = (Terms::new(), Terms::new(), Terms::new());
         for term in flat {
             let slots = self.slots(term.value).with(self.slots(term.when));
@@ -89,7 +104,7 @@ impl Graph {
             }
         }
         for part in [mine, yours] {
-            if part.len() > 2 {
+            if part.len() >= MIN_SET_APART {
                 let value = self.sum_as_given(&part);
                 ours.push(Term::of(1, value));
             } else {

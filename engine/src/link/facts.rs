@@ -144,11 +144,12 @@ impl Linker<'_> {
 
     fn facts_read(&self, formula: NodeId) -> Vec<Symbol> {
         let graph = &self.rules.graph;
-        let reads =
-            graph.reachable(formula, |_| true).into_iter().filter_map(|id| match graph.node(id) {
-                Node::Lookup(lookup) if let Query::Fact(symbol) = lookup.query => Some(symbol),
-                _ => None,
-            });
+        let reads = graph.reachable(&[formula], |_| true).into_iter().filter_map(|id| match graph
+            .node(id)
+        {
+            Node::Lookup(lookup) if let Query::Fact(symbol) = lookup.query => Some(symbol),
+            _ => None,
+        });
         reads.collect()
     }
 }

@@ -141,6 +141,7 @@ impl Rules {
             lane_bits: Default::default(),
             loop_origins: Vec::new(),
             remarks: Vec::new(),
+            tapes: Default::default(),
         }
     }
 }

@@ -9,7 +9,7 @@ mod names;
 mod trace;
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -20,7 +20,7 @@ pub use self::fault::*;
 pub use self::names::*;
 pub use self::trace::Trace;
 pub use self::words::*;
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Graph, NodeId, Tape};
 use crate::pack::{Cause, Outcome, Parameter, Setting, Space, Span, Type, Variable};
 
 /// Declarations by symbol. Symbols are numbered by name, so no order of files shows in it.
@@ -67,6 +67,8 @@ pub struct Rules {
     /// Where the nodes with roles were written: each entry is for those below its count of nodes.
     pub(crate) loop_origins: Vec<(usize, Origin)>,
     pub(crate) remarks: Vec<Fault>,
+    /// For a decision and for a pass over every pair. Each is laid out when first needed.
+    pub(crate) tapes: [OnceLock<Tape>; 2],
 }
 
 #[derive(Debug, Clone)]
@@ -210,6 +212,16 @@ impl Rules {
             });
         }
         Ok(())
+    }
+
+    pub(crate) fn decision_tape(&self) -> &Tape {
+        let totals = self.interactions.values().map(|interaction| interaction.initiator.total);
+        self.tapes[0].get_or_init(|| self.graph.tape(totals))
+    }
+
+    pub(crate) fn pass_tape(&self) -> &Tape {
+        let totals = self.influences.values().map(|influence| influence.total);
+        self.tapes[1].get_or_init(|| self.graph.tape(totals))
     }
 
     pub(crate) fn loop_origin(&self, node: usize) -> Option<Origin> {

@@ -1,12 +1,14 @@
 //! Whom to approach, and with what. Every receiver is a lane.
 
+use std::cmp::Ordering;
+
 use rand::Rng;
 
 use super::coverage::Coverage;
 use super::{Sim, milliseconds};
 use crate::chance::{Generator, Purpose, generator, happens};
 use crate::eval::{Session, Situation};
-use crate::graph::Slot;
+use crate::graph::{NodeId, Slot};
 use crate::number::ONE;
 use crate::pack::Setting;
 use crate::rules::{Choice, Interaction, Rules, Symbol};
@@ -33,8 +35,9 @@ pub(crate) struct Deliberation {
     pub intents: Vec<i64>,
     /// The rest are for the interaction that was surveyed last.
     pub open: Vec<bool>,
-    pub abouts: Vec<i64>,
-    pub rumors: Vec<i64>,
+    /// Empty if it has no such choice.
+    abouts: Vec<i64>,
+    rumors: Vec<i64>,
     pub scores: Vec<i64>,
     pub coverage: Option<Coverage>,
     tests: Vec<i64>,
@@ -116,19 +119,18 @@ impl Deliberation {
     }
 
     /// Works out, for every free receiver, whether an interaction is open and what it scores.
-    /// False means that it is open with none.
+    /// False means that it is open with none, or scores below `to_beat` with all.
     pub fn survey(
         &mut self,
         interaction: &Interaction,
         local: &[Rumor],
+        to_beat: Option<i64>,
         session: &mut Session<'_>,
         generator: &mut Generator,
     ) -> bool {
         self.open.clone_from(&self.free);
-        for picks in [&mut self.abouts, &mut self.rumors] {
-            picks.clear();
-            picks.resize(self.open.len(), 0);
-        }
+        self.abouts.clear();
+        self.rumors.clear();
         if !self.narrow(interaction.possible, session) {
             return false;
         }
@@ -141,22 +143,27 @@ impl Deliberation {
                 session.bind(Slot::RUMOR, 0);
             }
             self.choose(slot, choice, session, generator);
+            if !self.open.contains(&true) {
+                return false;
+            }
         }
         let is_open = interaction.allowed == interaction.possible
             || self.narrow(interaction.allowed, session);
-        if is_open && self.open.contains(&true) {
-            session.values(interaction.initiator.total, &mut self.scores);
+        let total = interaction.initiator.total;
+        if is_open && to_beat.is_none_or(|score| session.may_reach(total, score)) {
+            session.values(total, &mut self.scores);
             return true;
         }
         false
     }
 
     /// Closes the lanes in which a condition fails, and says whether any stay open.
-    fn narrow(&mut self, condition: crate::graph::NodeId, session: &mut Session<'_>) -> bool {
-        if condition != crate::graph::NodeId::TRUE {
-            session.values(condition, &mut self.tests);
-            self.open.iter_mut().zip(&self.tests).for_each(|(open, &holds)| *open &= holds != 0);
+    fn narrow(&mut self, condition: NodeId, session: &mut Session<'_>) -> bool {
+        if condition == NodeId::TRUE {
+            return true;
         }
+        session.values(condition, &mut self.tests);
+        self.open.iter_mut().zip(&self.tests).for_each(|(open, &holds)| *open &= holds != 0);
         self.open.contains(&true)
     }
 
@@ -169,6 +176,7 @@ impl Deliberation {
         generator: &mut Generator,
     ) {
         let picks = if slot == Slot::ABOUT { &mut self.abouts } else { &mut self.rumors };
+        picks.resize(self.open.len(), 0);
         self.ranks.clear();
         self.ranks.resize(picks.len(), (i64::MIN, 0));
         for &candidate in &self.candidates {
@@ -192,6 +200,17 @@ impl Deliberation {
         session.bind_each(slot, picks);
     }
 
+    fn open_lanes(&self) -> impl Iterator<Item = usize> {
+        self.open.iter().enumerate().filter_map(|(lane, is_open)| is_open.then_some(lane))
+    }
+
+    fn top_score(&self) -> i64 {
+        let lanes = self.scores.iter().zip(&self.open);
+        lanes.fold(i64::MIN, |top, (&score, &is_open)| {
+            top.max(if is_open { score } else { i64::MIN })
+        })
+    }
+
     /// The plan in one lane of the last survey.
     #[inline]
     pub fn plan(&self, initiator: CharacterId, interaction: Symbol, lane: usize) -> Plan {
@@ -200,8 +219,8 @@ impl Deliberation {
             receiver: self.receivers[lane],
             interaction,
             intent: Symbol::from_raw(self.intents[lane]),
-            about: CharacterId::from_raw(self.abouts[lane]),
-            rumor: RumorId::from_raw(self.rumors[lane]),
+            about: CharacterId::from_raw(self.abouts.get(lane).copied().unwrap_or(0)),
+            rumor: RumorId::from_raw(self.rumors.get(lane).copied().unwrap_or(0)),
             score: self.scores[lane],
         }
     }
@@ -241,15 +260,15 @@ impl Sim<'_> {
 
     /// Equation 4.10: the best interaction over all free receivers, with ties drawn by chance.
     pub fn decide(&mut self, me: CharacterId, seed: u64) -> Option<Plan> {
-        self.decide_watched(me, seed, |_| {})
+        self.decide_watched(me, seed, None)
     }
 
-    /// Shows `watch` every plan that is weighed.
+    /// Shows `watch` every plan that is open.
     pub fn decide_watched(
         &mut self,
         me: CharacterId,
         seed: u64,
-        mut watch: impl FnMut(Plan),
+        mut watch: Option<&mut dyn FnMut(Plan)>,
     ) -> Option<Plan> {
         let mut situation = Situation::between(self.state, me, CharacterId::NOBODY);
         situation.seed = seed;
@@ -270,14 +289,18 @@ impl Sim<'_> {
             (self.evaluator.open(self.rules, state, &situation), generator(seed));
         session.over_cast(Slot::YOU);
         lanes.draw_intents(self.rules, &mut session, &mut generator);
+        session.play(self.rules.decision_tape());
         if let Some(coverage) = &mut lanes.coverage {
             for influence in self.rules.influences.values() {
                 coverage.note(self.rules, influence, &lanes.free, &mut session);
             }
         }
         let (mut best, mut ties): (Option<Plan>, u32) = (None, 0);
+        let is_watched = watch.is_some() || lanes.coverage.is_some();
         for interaction in self.rules.interactions.values() {
-            let is_open = lanes.survey(interaction, &place.rumors, &mut session, &mut generator);
+            let to_beat = best.map(|best| best.score).filter(|_| !is_watched);
+            let is_open =
+                lanes.survey(interaction, &place.rumors, to_beat, &mut session, &mut generator);
             state.meter.spend(lanes.free.len());
             if session.halts() {
                 self.cascade.enter(interaction.symbol);
@@ -290,15 +313,19 @@ impl Sim<'_> {
                 session.bind(Slot::THIS, interaction.symbol.raw());
                 coverage.note(self.rules, &interaction.initiator, &lanes.open, &mut session);
             }
-            for (lane, (&score, &is_open)) in lanes.scores.iter().zip(&lanes.open).enumerate() {
-                if is_open {
-                    watch(lanes.plan(me, interaction.symbol, lane));
-                }
-                if is_open && best.is_none_or(|best| score >= best.score) {
-                    ties = if best.is_some_and(|best| score == best.score) { ties + 1 } else { 1 };
-                    if generator.random_range(0..ties) == 0 {
-                        best = Some(lanes.plan(me, interaction.symbol, lane));
-                    }
+            if let Some(watch) = &mut watch {
+                lanes.open_lanes().for_each(|lane| watch(lanes.plan(me, interaction.symbol, lane)));
+            }
+            let top = lanes.top_score();
+            match best.map(|best| top.cmp(&best.score)) {
+                Some(Ordering::Less) => continue,
+                Some(Ordering::Equal) => {}
+                _ => ties = 0,
+            }
+            for lane in lanes.open_lanes().filter(|&lane| lanes.scores[lane] == top) {
+                ties += 1;
+                if generator.random_range(0..ties) == 0 {
+                    best = Some(lanes.plan(me, interaction.symbol, lane));
                 }
             }
         }

@@ -77,6 +77,7 @@ impl World {
         session.over_cast(Slot::YOU);
         for first in (0..size).step_by(rows) {
             session.over_rows(Slot::ME, first..size.min(first + rows));
+            session.play(rules.pass_tape());
             for (plane, score) in scores.planes.iter_mut().zip(rules.influences.values()) {
                 if rules.graph.range(score.total).is_narrow() {
                     append(&mut plane.narrow, &mut session, score.total);

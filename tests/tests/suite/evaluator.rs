@@ -8,8 +8,9 @@ use cif_tests::scenario::{link, packs_of, rules_of};
 const INFLUENCES: usize = 8;
 
 /// Holds a pass over every pair, single values and a decision's lanes to the reference.
-fn agree(seed: u64, present: usize, rounds: usize, stride: usize) {
+fn agree(seed: u64, is_direct: bool, present: usize, rounds: usize, stride: usize) {
     let mut generator = Generator::new(seed);
+    generator.is_direct = is_direct;
     let decided = seed as usize % INFLUENCES;
     let source = generator.source(INFLUENCES)
         + &format!("extend interaction chat {{ initiator {{ rule{decided} }} }}");
@@ -41,7 +42,7 @@ fn agree(seed: u64, present: usize, rounds: usize, stride: usize) {
                 }
             }
         }
-        for &me in cast.iter().step_by(stride) {
+        for &me in cast.iter().step_by(stride.min(11)) {
             let chosen = world.inclination(me, seed).unwrap().map(|offer| offer.score);
             let free: Vec<_> =
                 cast.iter().filter(|&&you| you != me && world.exchange_of(you).is_none()).collect();
@@ -59,14 +60,21 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 #[test]
 fn agrees_with_the_reference_in_small_places() {
     for seed in seeds(24) {
-        agree(seed, 2 + seed as usize % 9, 3, 5);
+        agree(seed, false, 2 + seed as usize % 9, 3, 5);
     }
 }
 
 #[test]
 fn agrees_with_the_reference_across_words_and_blocks_of_rows() {
     for seed in seeds(1).map(|seed| seed + 100).step_by(20) {
-        agree(seed, 67, 1, 397);
+        agree(seed, false, 67, 1, 397);
+    }
+}
+
+#[test]
+fn agrees_with_the_reference_on_rules_of_stored_facts_in_every_width() {
+    for (seed, present) in seeds(16).zip([3, 8, 13, 18, 25, 32, 41, 75].into_iter().cycle()) {
+        agree(seed, true, present, 2, 1 + present * present / 40);
     }
 }
 
