@@ -9,6 +9,9 @@ c_flags=(-std=c11 -Wall -Wextra -Wpedantic -Werror -O2 -g -Iengine/bindings/c/in
 
 step() { echo "== $* (${SECONDS}s)"; }
 
+# A download may fail once for no lasting reason.
+retry() { "$@" || { sleep 3; "$@"; }; }
+
 # need_debian PACKAGE...
 need_debian() {
     [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] || return 0
@@ -21,9 +24,19 @@ need_debian() {
 # need_conda FOLDER PACKAGE...: installs into that folder of the cache.
 need_conda() {
     [ ! -e "$cache/$1/.complete" ] || return 0
-    rm -rf "${cache:?}/$1"
-    micromamba create --yes --quiet --prefix "$cache/$1" --channel conda-forge "${@:2}"
+    retry create_conda "$cache/$1" "${@:2}"
     touch "$cache/$1/.complete"
+}
+
+create_conda() {
+    rm -rf "$1"
+    micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"
+}
+
+# For a Rust that lacks a target, which `rustup target add` would give it.
+need_cross_rust() {
+    need_conda rust rust=1.96.0 rust-src=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+    PATH=$cache/rust/bin:$PATH
 }
 
 need_csharp() {

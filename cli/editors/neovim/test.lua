@@ -48,11 +48,12 @@ same(vim.fn.synIDattr(vim.fn.synID(1, 17, 1), "name"), "cifText")
 -- Completion, in unsaved text that does not parse.
 vim.api.nvim_buf_set_text(0, 0, #before, 0, -1, { "kin " })
 vim.api.nvim_win_set_cursor(0, { 1, #before + 3 })
-local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+local buffer = vim.api.nvim_get_current_buf()
+local client = vim.lsp.get_clients({ bufnr = buffer })[1]
 local position = vim.lsp.util.make_position_params(0, client.offset_encoding)
-local item = assert(client:request_sync("textDocument/completion", position, PATIENCE_MS, 0)).result.items[1]
+local item = assert(client:request_sync("textDocument/completion", position, PATIENCE_MS, buffer)).result.items[1]
 same(item.label, "kind")
-vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), client.offset_encoding)
+vim.lsp.util.apply_text_edits({ item.textEdit }, buffer, client.offset_encoding)
 vim.api.nvim_buf_set_text(0, 0, -1, 0, -1, { "> 0 }" })
 same(line_of(words), before .. "kind > 0 }")
 await("the diagnostic to go", function() return #errors() == 0 end)
