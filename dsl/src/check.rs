@@ -13,7 +13,8 @@ use crate::lint::Mark;
 use crate::symbols::{Occurrence, SymbolId, Symbols, Ty};
 use crate::syntax::File;
 use crate::{
-    Diagnostic, Errors, Extent, Fetch, Input, Manifest, Place, Severity, SourceFile, Sources,
+    Diagnostic, Errors, Extent, Fetch, Input, MAX_FILE_SIZE, Manifest, Place, Severity, SourceFile,
+    Sources,
 };
 
 /// One pack, with all that was learnt about its sources. A pack that came compiled has none.
@@ -170,11 +171,25 @@ pub fn compile<I: Into<Input>>(inputs: impl IntoIterator<Item = I>) -> Result<Ve
     check_all(inputs).into_packs()
 }
 
+/// Of all the `.cif` files in a pack.
+const MAX_SOURCE_SIZE: usize = 2 * MAX_FILE_SIZE;
+
 fn parse(sources: &Sources) -> (Vec<File>, Vec<Diagnostic>) {
     let mut wanted: Vec<_> =
         sources.files.iter().filter(|(path, _)| has_extension(path, "cif")).collect();
     wanted.sort_by_key(|(path, _)| path);
-    let mut errors = Vec::new();
+    let (mut errors, mut size) = (Vec::new(), 0);
+    let past_limit = wanted.iter().position(|(_, bytes)| {
+        size += bytes.len().min(MAX_FILE_SIZE);
+        size > MAX_SOURCE_SIZE
+    });
+    if let Some(at) = past_limit {
+        let file = Arc::new(SourceFile::new(&sources.location, &wanted[at].0, ""));
+        let message =
+            format!("with this file, the pack has over {} MiB of rules", MAX_SOURCE_SIZE >> 20);
+        let error = Diagnostic::error("too-large", message).at(&file, Extent::default());
+        return (Vec::new(), vec![error.help("split it into several packs")]);
+    }
     let files = wanted.into_iter().map(|(path, bytes)| {
         let (source, error) = SourceFile::decode(&sources.location, path, bytes);
         let file = File::parse(Arc::clone(&source));

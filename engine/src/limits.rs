@@ -28,7 +28,14 @@ pub const MAX_CASCADE: u32 = 50_000;
 /// Steps of work in one tick, one day of the calendar, or one other call from the game.
 pub const MAX_WORK: u64 = 100_000_000;
 /// The limit on work grows by as much again for this many characters alive.
-pub const CHARACTERS_PER_WORK: u64 = 400;
+pub const CHARACTERS_PER_WORK: u64 = 4000;
+/// Values, beliefs, memories and rumors that a world may hold, and more for each character alive.
+pub const MAX_STORED: usize = 10_000_000;
+pub const MAX_STORED_PER_CHARACTER: usize = 2000;
+/// Characters, and places, that the scenes of all packs may declare. The game can add more.
+pub const MAX_DECLARED: usize = 20_000;
+/// Facts that are rolled for each newcomer.
+pub const MAX_ROLLED: usize = 1000;
 /// Events waiting for the game. Beyond it the oldest are dropped, and an event says how many.
 pub const MAX_QUEUED_EVENTS: usize = 65_536;
 /// Values, choices, phrases and rumors put into one line, counting those inside them.

@@ -10,6 +10,9 @@ use cif_engine::{Newcomer, Pack, Rules, Scores, World};
 use crate::checking::{manual_sources, render};
 use crate::scenario::{link, packs_of, through_a_file, through_a_save};
 
+/// Low, so that costly input runs into it quickly.
+const WORK: u64 = 300_000;
+
 /// The manual's pack, with its mod and without.
 static MANUAL: LazyLock<[Arc<Rules>; 2]> = LazyLock::new(|| {
     let packs = packs_of(&manual_sources());
@@ -93,6 +96,7 @@ fn lint_and_play(checked: Checked) {
     if let Ok(packs) = checked.into_packs() {
         let rules = through_a_file(&packs);
         let mut world = World::new(rules.clone(), 0);
+        world.set_work_limit(WORK);
         for scene in rules.scenes.keys().take(3) {
             _ = world.add_scene(rules.names.label(*scene));
         }
@@ -107,6 +111,7 @@ fn lint_and_play(checked: Checked) {
 /// can be saved, and go on from that save as it would have anyway.
 pub fn play(world: &mut World) {
     let rules = world.rules().clone();
+    world.set_work_limit(WORK);
     _ = world.add_place("road", "Road");
     let places: Vec<_> = world.places().map(|place| place.id).collect();
     for key in ["hero", "guest", "extra"] {
@@ -139,6 +144,7 @@ pub fn play(world: &mut World) {
     _ = world.advance(Duration::from_secs(2));
 
     let mut twin = through_a_save(world);
+    twin.set_work_limit(WORK);
     let [events, twins] = [&mut *world, &mut twin].map(|world| {
         for _ in 0..3 {
             _ = world.advance(Duration::from_secs(3));

@@ -186,3 +186,31 @@ fn watching_follows_saves_by_rename_and_edits_in_a_dependency() {
     child.wait().unwrap();
     assert!(followed);
 }
+
+#[test]
+fn a_dependency_cannot_be_on_another_machine() {
+    let folder = workshop();
+    write(&folder, "feud/pack.toml", MOD.replace("../my basé", "//fileserver/share"));
+    let (status, printed) = run(&folder, &["lint", "feud"]);
+    assert!(status == 1 && printed.contains("cannot lead to another machine"), "{printed}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn rules_that_multiply_are_refused_under_a_cap_on_memory_time_and_stack() {
+    let link = |at| format!("formula f{} = f{at}(me.left) + f{at}(me.right)\n", at + 1);
+    let start = "trait kind\nfact left: character\nfact right: character\nformula f0 = me.kind\n";
+    let folder = workshop();
+    write(
+        &folder,
+        "my basé/doubling.cif",
+        (0..50).map(link).fold(start.to_owned(), |all, it| all + &it),
+    );
+    fs::remove_dir_all(folder.path().join("my basé/deep")).unwrap();
+    let capped = "ulimit -v 2000000 -t 120 -s 512 && exec \"$0\" lint 'my basé'";
+    let mut shell = Command::new("bash");
+    shell.current_dir(&folder).args(["-c", capped, env!("CARGO_BIN_EXE_cif")]);
+    let output = shell.output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.code() == Some(1) && printed.contains("grow past"), "{printed}");
+}

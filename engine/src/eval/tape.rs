@@ -35,13 +35,16 @@ impl Session<'_> {
         self.spend(tape.steps * groups.div_ceil(BLOCK));
         let (memory, rows) = (&mut *self.memory, &rows);
         memory.cells.resize(tape.instructions.len() * BLOCK, Group::default());
-        for first in (0..groups).step_by(BLOCK) {
-            vectorised!(memory.arch, simd => match groups - first {
-                ..=3 => Block::<3>::new(table, rows, first).play(simd, tape, memory),
-                4 => Block::<4>::new(table, rows, first).play(simd, tape, memory),
-                _ => Block::<BLOCK>::new(table, rows, first).play(simd, tape, memory),
-            });
-        }
+        // Without optimisation, playing a block takes tens of kilobytes of stack.
+        crate::with_stack(|| {
+            for first in (0..groups).step_by(BLOCK) {
+                match groups - first {
+                    ..=3 => Block::<3>::new(table, rows, first).play(tape, memory),
+                    4 => Block::<4>::new(table, rows, first).play(tape, memory),
+                    _ => Block::<BLOCK>::new(table, rows, first).play(tape, memory),
+                }
+            }
+        });
     }
 }
 
@@ -64,13 +67,10 @@ impl<'a, const GROUPS: usize> Block<'a, GROUPS> {
         Self { table, rows, positions, seats, columns }
     }
 
-    #[inline(always)]
-    fn play(&self, simd: impl Simd, tape: &Tape, memory: &mut Evaluator) {
-        let Evaluator { frame, narrow, cells, .. } = memory;
+    fn play(&self, tape: &Tape, memory: &mut Evaluator) {
+        let Evaluator { frame, narrow, cells, arch, .. } = memory;
         let cells = cells.as_chunks_mut::<GROUPS>().0;
-        for (at, instruction) in tape.instructions.iter().enumerate() {
-            cells[at] = self.compute(simd, instruction, cells);
-        }
+        vectorised!(*arch, simd => self.fill(simd, &tape.instructions, cells));
         for &(sum, cell) in &tape.results {
             let (shape, lines, positions) = match frame.shape(sum.slots) {
                 Some(Shape::Cells) => (Shape::Cells, self.rows.len(), &self.positions),
@@ -81,6 +81,13 @@ impl<'a, const GROUPS: usize> Block<'a, GROUPS> {
             for (&position, group) in positions.iter().zip(&cells[cell as usize]) {
                 out[position] = *group;
             }
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&self, simd: impl Simd, instructions: &[Instruction], cells: &mut [Lanes<GROUPS>]) {
+        for (at, instruction) in instructions.iter().enumerate() {
+            cells[at] = self.compute(simd, instruction, cells);
         }
     }
 

@@ -30,7 +30,6 @@ impl Session<'_> {
     fn refresh_uniform(&mut self, id: NodeId) -> i64 {
         let facts = self.view.rules.graph.facts(id);
         let slot = facts.slots.highest();
-        self.spend(facts.steps.into());
         let value = self.descend(
             facts.depth,
             #[inline(always)]
@@ -39,6 +38,8 @@ impl Session<'_> {
         let stamp = if facts.range.single().is_some() {
             u64::MAX
         } else {
+            // Constants are free, or the count would depend on what was evaluated before a save.
+            self.spend(facts.steps.into());
             self.memory.frame.stamp_of(slot)
         };
         self.memory.uniform[id.index()] = Uniform { stamp, value, slot };

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Linked, Linker, Problem, milliseconds};
 use crate::graph::{Node, NodeId, Query, Range};
+use crate::limits::MAX_ROLLED;
 use crate::pack::{self, Body, FactKind, MAX_LOCALS, Parameter, Scope, Space, Type};
 use crate::rules::{Fact, RumorKind, Symbol};
 
@@ -125,6 +126,10 @@ impl Linker<'_> {
             if let Body::Fact(pack::Fact { rolled: Some(formula), .. }) = *piece.body {
                 let site = linker.open_site(piece.pack);
                 rolls.insert(symbol, linker.number(site, formula)?);
+                if rolls.len() == MAX_ROLLED + 1 {
+                    let message = format!("more than {MAX_ROLLED} traits and facts are rolled");
+                    return Err(Problem::new("too-large", message, "give some a default instead"));
+                }
             }
             Ok(())
         });

@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::length::check_text;
 use super::{Linked, Linker, Problem, milliseconds};
+use crate::limits::MAX_DECLARED;
 use crate::pack::{self, Body, Literal, Space};
 use crate::rules::{Origin, Scene, SceneFact, SceneValue};
 
@@ -12,12 +13,14 @@ type Ids<'p> = IndexSet<&'p str, FxBuildHasher>;
 
 impl<'p> Linker<'p> {
     pub(super) fn link_scenes(&mut self) {
+        let mut declared = [0, 0];
         for (symbol, pieces) in self.merged.in_space(Space::Scene) {
             let (mut scene, mut ids) = (Scene::default(), Ids::default());
             for piece in pieces {
                 if let Body::Scene(body) = piece.body {
                     self.attempt(piece.origin(), |linker| {
-                        linker.add_to_scene(&mut scene, &mut ids, piece.pack, body)
+                        linker.add_to_scene(&mut scene, &mut ids, piece.pack, body)?;
+                        count_declared(&mut declared, body)
                     });
                 }
             }
@@ -69,4 +72,16 @@ impl<'p> Linker<'p> {
         }
         Ok(())
     }
+}
+
+/// Adds a scene's characters and places to those so far. Only the scene that passes the limit fails.
+fn count_declared(declared: &mut [usize; 2], scene: &pack::Scene) -> Linked<()> {
+    let was_within = declared.iter().all(|&count| count <= MAX_DECLARED);
+    declared[0] += scene.places.iter().map(|place| place.cast.len()).sum::<usize>();
+    declared[1] += scene.places.len();
+    if was_within && declared.iter().any(|&count| count > MAX_DECLARED) {
+        let message = format!("scenes declare more than {MAX_DECLARED} characters or places");
+        return Err(Problem::new("too-large", message, "let the game add the rest"));
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Sim;
 use crate::event::What;
-use crate::rules::{Location, Symbol};
+use crate::rules::{Location, Origin, Symbol};
 use crate::state::PlaceId;
 
 /// What one effect, or one try of a trigger, counts as.
@@ -15,7 +15,7 @@ impl Sim<'_> {
     pub fn allow_work(&mut self) {
         self.report_overwork(PlaceId::NOWHERE);
         self.cascade.recent.clear();
-        self.state.meter.refill(self.state.index.characters.len());
+        self.state.refill_meter();
     }
 
     /// Counts some work. False means that the cascade is over a limit, and must stop.
@@ -57,14 +57,23 @@ impl Sim<'_> {
         let mut blamed = self.located(self.cascade.recent.iter().copied());
         if let Some(origin) = self.state.meter.culprit().and_then(|it| self.rules.loop_origin(it)) {
             let names = &self.rules.names;
-            let mut symbols = (0..names.count() as i64).map(Symbol::from_raw);
-            let named = symbols.find(|&symbol| names.origin(symbol) == origin);
+            let symbols = (0..names.count() as i64).map(Symbol::from_raw);
+            let file = |origin: Origin| (origin.pack, origin.span.file);
+            let above = symbols.filter(|&symbol| {
+                let declared = names.origin(symbol);
+                file(declared) == file(origin) && declared.span.line <= origin.span.line
+            });
+            let named = above.max_by_key(|&symbol| names.origin(symbol).span.line);
             let label = named.map_or("a rule".into(), |symbol| names.label(symbol).clone());
             let rule = (label, self.rules.location(origin));
-            blamed.retain(|other| *other != rule);
+            blamed.retain(|other| other.0 != rule.0);
             blamed.insert(0, rule);
         }
-        (format!("more than {} steps of work at once", self.state.meter.limit), blamed)
+        let limit = match self.state.meter.is_world_full {
+            true => format!("more than {} stored values", self.state.most_stored()),
+            false => format!("more than {} steps of work at once", self.state.meter.limit),
+        };
+        (limit, blamed)
     }
 
     pub(super) fn report_overrun(&mut self, place: PlaceId, limit: String, blamed: &[Symbol]) {

@@ -12,61 +12,55 @@ use crate::chance::{generator, mix, one_of};
 use crate::eval::Situation;
 use crate::graph::{NodeId, Slot};
 use crate::language::widening;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::pack::{Plural, Type};
 use crate::rules::{Case, Line, LineId, Part, Symbol, Wording};
 use crate::state::Rumor;
 
-#[derive(Default)]
-struct Page {
-    text: String,
+fn is_at_sentence_start(page: &str) -> bool {
+    let written = page.trim_end();
+    let follows_stop = written.len() < page.len() && written.ends_with(['.', '!', '?']);
+    written.is_empty() || (follows_stop && !written.ends_with(".."))
 }
 
-impl Page {
-    fn is_at_sentence_start(&self) -> bool {
-        let written = self.text.trim_end();
-        let follows_stop = written.len() < self.text.len() && written.ends_with(['.', '!', '?']);
-        written.is_empty() || (follows_stop && !written.ends_with(".."))
-    }
-
-    fn capitalise(&mut self, at: usize) {
-        if let Some(first) = self.text[at..].chars().next() {
-            self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
-        }
+fn capitalise(page: &mut String, at: usize) {
+    if let Some(first) = page[at..].chars().next() {
+        page.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
     }
 }
 
 impl Sim<'_> {
     pub(super) fn render_line(&mut self, line: LineId, situation: &Situation) -> String {
-        let mut page = Page::default();
+        let mut page = String::new();
         self.write_line(&self.rules.lines[line], situation, &mut page);
-        page.text
+        page
     }
 
     /// Empty if none of the phrase's lines fits.
     pub fn render_phrase(&mut self, phrase: &[LineId], situation: &Situation) -> String {
-        let mut page = Page::default();
+        let mut page = String::new();
         self.write_one_of(phrase, situation, &mut page);
-        page.text
+        page
     }
 
     pub(super) fn render_rumor(&mut self, rumor: &Rumor, situation: &Situation) -> String {
-        let mut page = Page::default();
+        let mut page = String::new();
         self.write_rumor(rumor, situation, &mut page);
-        page.text
+        page
     }
 
-    fn write_line(&mut self, line: &Line, situation: &Situation, page: &mut Page) {
+    fn write_line(&mut self, line: &Line, situation: &Situation, page: &mut String) {
         let Some(wording) = wording(line, self.state.host.language.as_ref()) else { return };
         for (position, part) in (0..).zip(&wording.parts) {
             let seed = mix(situation.seed, [line.key, position]);
-            let (start, is_first) = (page.text.len(), page.is_at_sentence_start());
+            let (start, is_first) = (page.len(), is_at_sentence_start(page));
             match *part {
-                Part::Text(ref text) => page.text.push_str(text),
+                Part::Text(ref text) => page.push_str(text),
                 Part::Either(ref texts) => {
-                    page.text.extend(one_of(&mut generator(seed), texts).map(String::as_str))
+                    page.extend(one_of(&mut generator(seed), texts).map(String::as_str))
                 }
                 Part::Select { value, ref cases } => {
-                    page.text.extend(self.select(value, cases, &wording.language, situation))
+                    page.extend(self.select(value, cases, &wording.language, situation))
                 }
                 Part::Value { ty: Type::Rumor, .. } | Part::Phrase { .. } => {
                     let mut inner = situation.clone();
@@ -75,24 +69,27 @@ impl Sim<'_> {
                     // What is inserted into a phrase follows that phrase's own case.
                     if is_first && (start > 0 || self.rules.interactions.contains_key(&line.owner))
                     {
-                        page.capitalise(start);
+                        capitalise(page, start);
                     }
                 }
+                // Linking bounds what is written, but cannot know how long a name or text will be.
+                Part::Value { .. } if start > MAX_TEXT_BYTES => page.push('…'),
                 Part::Value { value, ty } => {
                     let raw = self.value(situation, value);
                     if ty.is_named() {
-                        page.text.push_str(
+                        page.push_str(
                             &self.rules.names.name(Symbol::from_raw(raw)).short().replace('_', " "),
                         );
                     } else {
-                        _ = write!(page.text, "{}", self.state.describe(self.rules, ty, raw));
+                        _ = write!(page, "{}", self.state.describe(self.rules, ty, raw));
                     }
                 }
             }
+            self.state.meter.spend(page.len() - start);
         }
     }
 
-    fn insert(&mut self, part: &Part, situation: Situation, page: &mut Page) {
+    fn insert(&mut self, part: &Part, situation: Situation, page: &mut String) {
         crate::with_stack(|| match (part, situation.rumor()) {
             (&Part::Phrase { phrase, me, you }, _) => {
                 let (me, you) = (self.value(&situation, me), self.value(&situation, you));
@@ -108,7 +105,7 @@ impl Sim<'_> {
         });
     }
 
-    fn write_rumor(&mut self, rumor: &Rumor, situation: &Situation, page: &mut Page) {
+    fn write_rumor(&mut self, rumor: &Rumor, situation: &Situation, page: &mut String) {
         let mut situation = situation.clone();
         situation.set_arguments(rumor.arguments.iter().map(|argument| argument.raw));
         situation.set_rumor(Some(rumor.clone()));
@@ -120,7 +117,7 @@ impl Sim<'_> {
     }
 
     /// One of the lines whose condition holds, or else one of those that have none.
-    fn write_one_of(&mut self, lines: &[LineId], situation: &Situation, page: &mut Page) {
+    fn write_one_of(&mut self, lines: &[LineId], situation: &Situation, page: &mut String) {
         let rules = self.rules;
         self.state.meter.spend(lines.len());
         let mut session = self.open(situation);

@@ -11,6 +11,9 @@ use crate::pack::Scope;
 use crate::rules::{Scene, SceneValue, Symbol};
 use crate::state::{Cell, CharacterId, PlaceId, Write};
 
+/// A scene's arrivals may take the work of this many ticks.
+const TICKS_TO_SET_UP: usize = 10;
+
 impl<'w> Sim<'w> {
     /// Does nothing for a scene that is set up already.
     pub fn set_up(&mut self, scene: Symbol) -> Result<(), Error> {
@@ -40,6 +43,7 @@ impl<'w> Sim<'w> {
 
         let set = self.set_facts(scenes.values().copied());
         self.allow_work();
+        self.state.meter.multiply_limit(TICKS_TO_SET_UP);
         for &who in &born {
             self.roll(who, |fact| set.contains(&(who, fact)));
         }

@@ -62,9 +62,7 @@ impl World {
                 limit: MAX_SCORING_BYTES,
             });
         }
-        // Each row is as much work as one character's decision.
-        sim.state.meter.limit =
-            sim.state.meter.limit.saturating_mul(size.div_ceil(ROWS_PER_TICK).max(1) as u64);
+        sim.state.meter.multiply_limit(size.div_ceil(ROWS_PER_TICK).max(1));
         sim.state.lay_table(rules, place);
         (scores.size, scores.width) = (size, size.div_ceil(LANES));
         scores.planes.resize_with(rules.influences.len(), Plane::default);

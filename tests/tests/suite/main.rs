@@ -11,6 +11,7 @@ mod errors;
 mod evaluator;
 mod explanations;
 mod formatting;
+mod limits;
 mod lint_soundness;
 mod lints;
 mod look_backs;

@@ -31,7 +31,7 @@ fn compiled(bytes: impl Into<Vec<u8>>) -> Pack {
     checked("a.cif", bytes).into_packs().unwrap().remove(0)
 }
 
-fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+pub fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(128 << 10).spawn(test).unwrap().join().unwrap();
 }
 

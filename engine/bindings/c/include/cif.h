@@ -726,6 +726,9 @@ CifStatus cif_set_pacing(Cif *cif, CifWorld world, bool hold_approaches, bool ho
 // With true, effects on game facts are carried out at once, as well as sent as events.
 CifStatus cif_grant_effects(Cif *cif, CifWorld world, bool grants);
 
+// Sets how many steps of work, of a few nanoseconds each, a tick or a call may take.
+CifStatus cif_set_work_limit(Cif *cif, CifWorld world, uint64_t steps);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -107,3 +107,16 @@ pub unsafe extern "C" fn cif_grant_effects(
         Ok(())
     })
 }
+
+/// Sets how many steps of work, of a few nanoseconds each, a tick or a call may take.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cif_set_work_limit(
+    cif: *mut Cif,
+    world: CifWorld,
+    steps: u64,
+) -> CifStatus {
+    act(cif, world, |world| {
+        world.set_work_limit(steps);
+        Ok(())
+    })
+}

@@ -137,6 +137,9 @@ namespace Cif.Tests
             Equal(10, world.Get("coins", ann).Number);
             world.Report("echo");
             Contains("again (inn/inn.cif:", Next<OverrunEvent>().Rules.Single());
+            world.SetWorkLimit(1);
+            world.Report("feast", "ann", "inn");
+            Contains("1 steps", Next<OverrunEvent>().Limit);
         }
 
         private void ThePlayerAnswersAHeldExchange()

@@ -80,6 +80,12 @@ impl World {
         self.0.grant_effects(grants);
     }
 
+    /// Sets how many steps of work, of a few nanoseconds each, a tick or a call may take.
+    #[wasm_bindgen(js_name = setWorkLimit)]
+    pub fn set_work_limit(&mut self, steps: f64) {
+        self.0.set_work_limit(steps as u64);
+    }
+
     /// Reports one of the packs' events, and runs all that follows from it.
     #[wasm_bindgen(variadic)]
     pub fn report(

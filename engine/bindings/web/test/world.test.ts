@@ -66,6 +66,9 @@ test("a game event runs its triggers, and the game carries out effects on its ow
   world.grantEffects(true);
   world.report("brawl", "brid", "inn", 1);
   assert.equal(world.get("coins", "brid"), 15);
+  world.setWorkLimit(1);
+  world.report("brawl", "brid", "inn", 1);
+  assert.equal(only("overrun", world.events()).length, 1);
 });
 
 test("an emotion carries the appraisal that raises it, and fades with the calendar", () => {

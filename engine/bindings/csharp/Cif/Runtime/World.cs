@@ -98,6 +98,12 @@ namespace Cif
             lock (cif) cif.Check(cif_grant_effects(cif, world, ToFlag(grants)));
         }
 
+        /// <summary>Sets how many steps of work, of a few nanoseconds each, a tick or a call may take.</summary>
+        public void SetWorkLimit(ulong steps)
+        {
+            lock (cif) cif.Check(cif_set_work_limit(cif, world, steps));
+        }
+
         public void Dispose()
         {
             lock (cif) cif.Dispose();

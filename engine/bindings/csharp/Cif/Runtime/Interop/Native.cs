@@ -57,6 +57,8 @@ namespace Cif.Interop
         public static extern Status cif_set_pacing(Instance cif, ulong world, Flag holdApproaches, Flag holdLines);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status cif_grant_effects(Instance cif, ulong world, Flag grants);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status cif_set_work_limit(Instance cif, ulong world, ulong steps);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status cif_add_scene(Instance cif, ulong world, byte[]? name, out PlaceId result);
