@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cif_dsl::syntax::File;
-use cif_dsl::{SourceFile, Sources, check_all};
+use cif_dsl::{Input, SourceFile, Sources, check_all, editor};
 use cif_engine::{Pack, Rules};
 use cif_tests::checking::shipped_sources;
 use cif_tests::scenario::packs_of;
@@ -41,11 +41,20 @@ fn measure(sources: &Sources) -> Vec<(&'static str, String)> {
     let load = median(|| Rules::link(&Pack::decode(&bytes).unwrap()));
     let format =
         median(|| texts.iter().map(|text| cif_dsl::format(text).unwrap()).collect::<Vec<_>>());
+    let checked = check_all([sources.clone()]);
+    let base = checked.units.last().unwrap().pack.clone();
+    let small_mod = Sources::single("on_top", &[&base.name], "trait proud");
+    let stack =
+        median(|| check_all::<Input>([vec![base.clone()].into(), small_mod.clone().into()]));
+    let typed = format!("{}\ninfluence typed = me.", texts[0]);
+    let complete = median(|| editor::complete(&checked, &typed, typed.len()));
     vec![
         ("Parsing", format!("{parse:.1?}")),
         ("Compiling and linking", format!("{compile:.1?}")),
         ("The same, with every lint", format!("{lint:.1?}")),
         ("Formatting", format!("{format:.1?}")),
+        ("Completing a name in an editor", format!("{complete:.1?}")),
+        ("Compiling a small mod onto the compiled pack", format!("{stack:.1?}")),
         ("Loading and linking the compiled pack", format!("{load:.1?}")),
         ("Loading, against compiling", format!("{:.1}x", compile.div_duration_f64(load))),
     ]

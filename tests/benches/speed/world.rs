@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cif_engine::{Rules, TICK_MS, World};
+use cif_engine::{CharacterId, PlaceId, Rules, TICK_MS, Who, World};
 use cif_tests::soak::{Campaign, shipped_rules};
 
 use crate::{HEAP, median, time};
@@ -59,6 +59,7 @@ fn measure(rules: &Arc<Rules>, characters: usize) -> Vec<(&'static str, &'static
         ("Loading", "ms", milliseconds(median(|| World::load(rules.clone(), &save).unwrap()))),
         ("Reloading the packs", "ms", milliseconds(median(|| world.reload(rules.clone())))),
     ];
+    figures.extend(calls(world));
     campaign.visit(0);
     let world = &mut campaign.world;
     figures.push((
@@ -67,4 +68,27 @@ fn measure(rules: &Arc<Rules>, characters: usize) -> Vec<(&'static str, &'static
         milliseconds(time(|| world.advance(MONTH).and(world.advance_calendar(MONTH)))),
     ));
     figures
+}
+
+/// The mean of each call over 500 characters, with the events that follow from it.
+fn calls(world: &mut World) -> [(&'static str, &'static str, f64); 4] {
+    type Call = fn(&mut World, CharacterId, PlaceId);
+    let calls: [(_, Call); 4] = [
+        ("A decision", |world, who, _| _ = world.inclination(who, 0).unwrap()),
+        ("Wording a phrase", |world, who, _| _ = world.evaluate("mood", Some(who), None).unwrap()),
+        ("An appraisal", |world, who, _| world.report("rejoiced", &[who.into()]).unwrap()),
+        ("A raid, with its rumors", |world, who, place| {
+            world.report("raid", &[who.into(), place.into()]).unwrap();
+        }),
+    ];
+    let home = |who: Who| (who.id, world.whereabouts(who.id).unwrap().unwrap().id);
+    let people: Vec<_> = world.characters().take(500).map(home).collect();
+    calls.map(|(name, call)| {
+        let each = |&(who, place): &_| {
+            call(world, who, place);
+            world.events().count()
+        };
+        let all = time(|| people.iter().map(each).sum::<usize>());
+        (name, "µs", all.as_secs_f64() * 1e6 / people.len() as f64)
+    })
 }
