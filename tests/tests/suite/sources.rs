@@ -190,3 +190,10 @@ fn times_are_read_with_their_units() {
         assert!(parse_time(faulty).is_err(), "{faulty}");
     }
 }
+
+#[test]
+fn a_fault_inside_nested_look_backs_is_found_without_reading_each_twice() {
+    let source = format!("condition c = {}?", "if was (me.a) ever then was (".repeat(30));
+    let found = checked("a.cif", source).diagnostics;
+    assert!(matches!(&found[..], [only] if only.message.contains("found `?`")), "{found:?}");
+}
