@@ -91,6 +91,13 @@ impl Compiler<'_> {
         }
         self.context.place =
             self.context.ids.get(&id).filter(|(ty, _)| *ty == Type::Place).map(|_| id);
+        if cast.is_some() && self.context.place.is_none() && has_own_place(item, parts) {
+            let name = &self.symbols[symbol].name.text;
+            let message =
+                format!("`{name}` is this scene's place, and a character that it includes");
+            let extent = item.extent(self.file().source.text());
+            return self.refuse(extent, "duplicate-name", message, "rename one of them");
+        }
         self.scene_parts(&mut stage, parts).and(cast)?;
         Some(pack::Scene { places: stage.places.into_values().collect(), ..stage.scene })
     }

@@ -246,3 +246,9 @@ fn faulty_manifests_say_where() {
     ];
     insta::assert_snapshot!("manifests", manifests.map(report).concat());
 }
+
+#[test]
+fn a_scene_with_the_name_of_a_character_that_it_includes_is_refused() {
+    let source = "scene road { character inn }\nscene inn {\ninclude road\ncharacter bob\n}";
+    assert_eq!(codes(&findings(source)), ["duplicate-name"]);
+}
