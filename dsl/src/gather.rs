@@ -1,8 +1,12 @@
 //! Brings together the given packs and all that they depend on, in load order.
 
+use std::collections::VecDeque;
+
 use cif_engine::Pack;
 use cif_engine::limits::MAX_PACKS;
 use cif_engine::pack::{Dependency, Identity, OrderError, load_order};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::{Diagnostic, MANIFEST, Manifest, Place};
 
@@ -118,9 +122,12 @@ impl Member {
 
 #[derive(Default)]
 struct Gathering {
-    members: Vec<Member>,
+    /// By name.
+    members: IndexMap<String, Member>,
     /// Dependencies yet to be found: the index of a member, and of one of its dependencies.
-    needs: Vec<(usize, usize)>,
+    /// Those with a path come first, since what they bring may satisfy the others.
+    with_path: VecDeque<(usize, usize)>,
+    by_name: VecDeque<(usize, usize)>,
     errors: Vec<Diagnostic>,
 }
 
@@ -132,13 +139,17 @@ pub(crate) fn gather(
     for input in inputs {
         gathering.add(input, true);
     }
-    while gathering.errors.is_empty() && !gathering.needs.is_empty() {
-        gathering.fetch_next(fetch);
+    while gathering.errors.is_empty()
+        && let Some(need) =
+            gathering.with_path.pop_front().or_else(|| gathering.by_name.pop_front())
+    {
+        gathering.fetch(need, fetch);
     }
     let Gathering { members, errors, .. } = gathering;
     if !errors.is_empty() {
         return Err(errors);
     }
+    let members: Vec<_> = members.into_values().collect();
     let identities: Vec<_> = members.iter().map(Member::identity).collect();
     let order = load_order(&identities).map_err(|error| vec![disorder(&error, &members)])?;
     let mut members: Vec<_> = members.into_iter().map(Some).collect();
@@ -146,10 +157,6 @@ pub(crate) fn gather(
 }
 
 impl Gathering {
-    fn find(&self, name: &str) -> Option<&Member> {
-        self.members.iter().find(|member| member.identity().name == name)
-    }
-
     fn add(&mut self, input: Input, is_named: bool) {
         match input {
             Input::Sources(sources) => match self.manifest(&sources) {
@@ -158,7 +165,8 @@ impl Gathering {
             },
             Input::Compiled(packs) => {
                 let needed = packs.iter().flat_map(|pack| &pack.dependencies);
-                let needed: Vec<_> = needed.map(|dependency| dependency.name.clone()).collect();
+                let needed: FxHashSet<_> =
+                    needed.map(|dependency| dependency.name.clone()).collect();
                 if self.members.len() + packs.len() > MAX_PACKS {
                     let message = format!("more than {MAX_PACKS} packs cannot be loaded together");
                     return self.errors.push(Diagnostic::error("too-large", message));
@@ -178,7 +186,7 @@ impl Gathering {
             Diagnostic::error("manifest", format!("`{location}` has no `{MANIFEST}`")).help(help)
         })?;
         let manifest = Manifest::parse(location, bytes)?;
-        match self.find(&manifest.name).map(|twin| &twin.content) {
+        match self.members.get(&manifest.name).map(|twin| &twin.content) {
             Some(Content::Sources(_, twin)) if twin.files != *files => {
                 let (name, first) = (&manifest.name, &twin.location);
                 let message = format!("`{first}` and `{location}` are both called `{name}`");
@@ -191,19 +199,21 @@ impl Gathering {
 
     fn admit(&mut self, content: Content, is_named: bool) {
         let (index, member) = (self.members.len(), Member { content, is_named });
-        if self.find(member.identity().name).is_none() {
-            self.needs.extend((0..member.identity().dependencies.len()).map(|need| (index, need)));
-            self.members.push(member);
+        let Identity { name, dependencies, .. } = member.identity();
+        if self.members.contains_key(name) {
+            return;
         }
+        for need in 0..dependencies.len() {
+            let has_path = member.wanted(need).path.is_some();
+            let queue = if has_path { &mut self.with_path } else { &mut self.by_name };
+            queue.push_back((index, need));
+        }
+        self.members.insert(name.into(), member);
     }
 
-    /// Those with a path come first, since what they bring may satisfy the others.
-    fn fetch_next(&mut self, fetch: &mut Fetch<'_>) {
-        let has_path =
-            |&(member, need): &(usize, usize)| self.members[member].wanted(need).path.is_some();
-        let (member, need) = self.needs.remove(self.needs.iter().position(has_path).unwrap_or(0));
+    fn fetch(&mut self, (member, need): (usize, usize), fetch: &mut Fetch<'_>) {
         let wanted = self.members[member].wanted(need);
-        if self.find(wanted.name).is_some() {
+        if self.members.contains_key(wanted.name) {
             return;
         }
         let (name, place) = (wanted.name.to_owned(), self.members[member].place_of(wanted.name));
@@ -211,7 +221,7 @@ impl Gathering {
             Ok(None) => return,
             Ok(Some(input)) => {
                 self.add(input, false);
-                if self.find(&name).is_some() || !self.errors.is_empty() {
+                if self.members.contains_key(&name) || !self.errors.is_empty() {
                     return;
                 }
                 "the pack at its path has another name".into()

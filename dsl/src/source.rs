@@ -12,6 +12,9 @@ use crate::Diagnostic;
 /// The most bytes that a source file may have.
 pub const MAX_FILE_SIZE: usize = 16 << 20;
 
+/// Characters are counted ahead for blocks of this many bytes, since a line may be very long.
+const BLOCK: usize = 256;
+
 /// A range of bytes in [`SourceFile::text`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Extent {
@@ -55,6 +58,8 @@ pub struct SourceFile {
     pub shown_path: String,
     text: String,
     line_starts: Vec<usize>,
+    /// How many characters start before each block.
+    block_starts: Vec<usize>,
     /// The file before its accents were composed, if that changed it.
     typed: Option<Box<Self>>,
 }
@@ -77,7 +82,11 @@ impl SourceFile {
             _ => format!("{}/{path}", location.trim_end_matches(['/', '\\'])),
         };
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { path: path.into(), shown_path, text, line_starts, typed: None }
+        let mut block_starts = vec![0];
+        for (index, block) in text.as_bytes().chunks(BLOCK).enumerate() {
+            block_starts.push(block_starts[index] + character_starts(block).count());
+        }
+        Self { path: path.into(), shown_path, text, line_starts, block_starts, typed: None }
     }
 
     /// Reads UTF-8, or what a byte-order mark announces. Along with an error comes as much of the
@@ -152,8 +161,24 @@ impl SourceFile {
     /// The line and the column of a byte, both from 1. Columns count characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(self.line_starts[line - 1]..offset).unwrap_or_default();
-        (line, before.chars().count() + 1)
+        (
+            line,
+            self.characters_before(offset) - self.characters_before(self.line_starts[line - 1]) + 1,
+        )
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let offset = offset.min(self.text.len());
+        let in_block = &self.text.as_bytes()[offset - offset % BLOCK..offset];
+        self.block_starts[offset / BLOCK] + character_starts(in_block).count()
+    }
+
+    /// The inverse of [`Self::characters_before`]. Past the last character comes the end.
+    fn offset_after(&self, characters: usize) -> usize {
+        let block = self.block_starts.partition_point(|&start| start <= characters) - 1;
+        let rest = self.text.as_bytes().get(block * BLOCK..).unwrap_or_default();
+        let found = character_starts(rest).nth(characters - self.block_starts[block]);
+        found.map_or(self.text.len(), |at| block * BLOCK + at)
     }
 
     /// A line, counted from 1, without its end.
@@ -179,10 +204,14 @@ impl SourceFile {
     /// The inverse of [`Self::span`].
     pub fn extent(&self, span: Span) -> Extent {
         let advance = |from: usize, characters: u32| {
-            let found = self.text[from..].char_indices().nth(characters as usize);
-            found.map_or(self.text.len(), |(at, _)| from + at)
+            self.offset_after(self.characters_before(from).saturating_add(characters as usize))
         };
         let start = advance(self.line(span.line as usize).start, span.column.saturating_sub(1));
         Extent { start, end: advance(start, span.length) }
     }
+}
+
+/// In UTF-8, every byte of a character but the first is `10xxxxxx`.
+fn character_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    bytes.iter().enumerate().filter(|&(_, byte)| byte >> 6 != 0b10).map(|(at, _)| at)
 }

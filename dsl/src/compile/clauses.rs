@@ -170,8 +170,8 @@ impl Compiler<'_> {
                 self.labels.iter().filter(|it| (it.owner, it.side) == (label.owner, label.side));
             let message = format!("this part of `{owner}` has no clause labelled `{}`", label.text);
             let error = Diagnostic::error("unknown-name", message).at(&place.file, place.extent);
-            self.diagnostics
-                .push(error.suggest(nearest(&label.text, siblings.map(|it| it.text.as_str()))));
+            let meant = || nearest(&label.text, siblings.map(|it| it.text.as_str()));
+            self.diagnostics.push(error.suggest(self.seeks_near_names().then(meant).flatten()));
         }
     }
 }

@@ -226,6 +226,10 @@ impl<'a> Compiler<'a> {
         self.resolve(name, &space.to_string(), |symbol| symbol.name.space == space)
     }
 
+    pub(super) fn seeks_near_names(&self) -> bool {
+        self.diagnostics.len() < MAX_SUGGESTIONS
+    }
+
     /// Reports a name that stands for nothing here. `words` are further names to suggest.
     pub(super) fn unknown<T>(
         &mut self,
@@ -243,7 +247,7 @@ impl<'a> Compiler<'a> {
         let namesakes = self.symbols.called(text).map(|id| &self.symbols[id]);
         if let Some(symbol) = namesakes.min_by_key(|symbol| (!fits(symbol), symbol.name.space)) {
             error = error.help(how_to_read(symbol, fits(symbol)));
-        } else if self.diagnostics.len() < MAX_SUGGESTIONS {
+        } else if self.seeks_near_names() {
             let fitting =
                 self.symbols.iter().map(|(_, symbol)| symbol).filter(|symbol| fits(symbol));
             let names = fitting.map(|symbol| symbol.name.short()).chain(words.iter().copied());

@@ -1,7 +1,7 @@
 //! Gives each item its symbol: a new one, or the one that it changes.
 
 use cif_engine::pack::{self, Change, FactKind, Space};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Compiler;
 use super::items::Item;
@@ -145,14 +145,14 @@ impl<'a> Compiler<'a> {
 
     /// Removes the values that a `replace enum` does not list.
     fn drop_replaced_values(&mut self) {
+        let listed = self.items.iter().filter(|value| value.is_value());
+        let kept: FxHashSet<_> = listed.filter_map(|value| value.symbol).collect();
         for index in 0..self.items.len() {
             let item = self.items[index].clone();
             let Some(list) = item.symbol.filter(|_| item.change == Change::Replace) else {
                 continue;
             };
             let Meaning::Enum(values) = &mut self.symbols[list].meaning else { continue };
-            let listed = self.items.iter().filter(|value| value.is_value());
-            let kept: Vec<_> = listed.filter_map(|value| value.symbol).collect();
             for dropped in values.extract_if(.., |value| !kept.contains(value)) {
                 let (parent, change, symbol) = (Some(index), Change::Remove, Some(dropped));
                 self.items.push(Item { parent, change, symbol, ..item.clone() });

@@ -139,7 +139,8 @@ impl Compiler<'_> {
         let locals = context.locals.iter().map(|local| local.name.as_str());
         let others = context.ids.keys().chain(context.about.iter().map(|(about, _)| about));
         let words = roles.chain(WORDS).chain(locals).chain(others.map(String::as_str));
-        let words: Vec<_> = words.map(String::from).collect();
+        let words: Vec<_> =
+            words.take_while(|_| self.seeks_near_names()).map(String::from).collect();
         let fits =
             |symbol: &Symbol| is_bare(symbol) || hint.is_some() && symbol.value_type() == hint;
         self.unknown(name, &what, &fits, &words.iter().map(String::as_str).collect::<Vec<_>>())

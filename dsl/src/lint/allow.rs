@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Finding, around, warning};
 use crate::suggest::nearest;
-use crate::{Checked, Diagnostic, Extent, SourceFile, Unit};
+use crate::{Checked, Diagnostic, Extent, Place, SourceFile, Unit};
 
 /// The code of every warning.
 pub const LINTS: &[&str] = &[
@@ -66,20 +66,32 @@ pub(super) fn sift(checked: &Checked, findings: impl Iterator<Item = Finding>) -
             }
         }
     }
+    in_files.values_mut().for_each(merge_overlaps);
     let is_allowed = |Finding { pack, diagnostic }: &Finding| {
         // A mod may allow what it breaks in its base.
         let is_inherited = checked.unit(pack).is_none_or(|unit| !unit.is_named);
         let speaks_for = |unit: &Unit| unit.pack.name == *pack || is_inherited && unit.is_named;
         in_packs.iter().any(|&(unit, code)| code == diagnostic.code && speaks_for(unit))
-            || diagnostic.place.as_ref().is_some_and(|place| {
-                let mut extents = in_files
-                    .get(&(Arc::as_ptr(&place.file), diagnostic.code))
-                    .into_iter()
-                    .flatten();
-                extents.any(|extent| extent.range().contains(&place.extent.start))
+            || diagnostic.place.as_ref().is_some_and(|Place { file, extent }| {
+                in_files.get(&(Arc::as_ptr(file), diagnostic.code)).is_some_and(|covered| {
+                    let next = covered.partition_point(|it| it.end <= extent.start);
+                    covered.get(next).is_some_and(|it| it.start <= extent.start)
+                })
             })
     };
     findings.chain(unknown).filter(|it| !is_allowed(it)).map(|it| it.diagnostic).collect()
+}
+
+/// Leaves extents that are in order and apart.
+fn merge_overlaps(extents: &mut Vec<Extent>) {
+    extents.sort_unstable();
+    extents.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
 }
 
 fn allowances(unit: &Unit) -> Vec<Allowance<'_>> {
@@ -91,10 +103,17 @@ fn allowances(unit: &Unit) -> Vec<Allowance<'_>> {
         }));
     }
     for (index, file) in unit.files.iter().enumerate() {
+        let mut next_code = 0;
         for &comment in &file.comments {
+            // Sought once for a whole run of comments.
+            if next_code < comment.end {
+                next_code = file.code_from(comment.end);
+            }
+            let is_above = file.source.indent(comment.start).is_some();
+            let inside = if is_above { next_code } else { comment.start };
             for (at, code) in allowed_codes(&file.source.text()[comment.range()][2..]) {
                 let written = Extent::of(comment.start + 2 + at, code);
-                let covers = Some(covered(unit, index, comment));
+                let covers = Some(covered(unit, index, inside));
                 found.push(Allowance { code, file: &file.source, written, covers });
             }
         }
@@ -114,11 +133,9 @@ pub(crate) fn allowed_codes(comment: &str) -> impl Iterator<Item = (usize, &str)
     })
 }
 
-/// The line that a comment ends or stands above, or the whole declaration that starts there.
-fn covered(unit: &Unit, file: usize, comment: Extent) -> Extent {
+/// The line around an offset, or the whole declaration that starts there.
+fn covered(unit: &Unit, file: usize, inside: usize) -> Extent {
     let (parsed, source) = (&unit.files[file], &unit.files[file].source);
-    let is_above = source.indent(comment.start).is_some();
-    let inside = if is_above { parsed.code_from(comment.end) } else { comment.start };
     let line = source.line(source.position(inside).0);
     let start = parsed.code_from(line.start);
     let declaration = around(unit, file, Extent { start, end: start });

@@ -1,9 +1,9 @@
 //! Lints on clauses: those that repeat or cancel another, never count, or cost too much.
 
 use cif_engine::graph::{Loops, Node, NodeId, Slot};
-use cif_engine::rules::{Clause, Origin, Score};
+use cif_engine::rules::{Origin, Score};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Linter, warning};
 
@@ -23,15 +23,17 @@ type Faults = IndexMap<Origin, Option<Fault>, FxBuildHasher>;
 impl Linter<'_> {
     pub(super) fn clauses(&mut self) {
         let mut faults = Faults::default();
+        // The engine's own clauses, for goals, stand at the goal's name.
+        let goals = self.rules.goals.keys().map(|&goal| self.rules.names.origin(goal)).collect();
         for score in self.rules.influences.values() {
-            self.judge(score, NodeId::TRUE, &[], &mut faults);
+            self.judge(score, NodeId::TRUE, &[], &goals, &mut faults);
         }
         for interaction in self.rules.interactions.values() {
             let intents = self.intents_of(interaction);
             let is_offered = self.prover.can_hold(&[interaction.allowed], &[]);
             let required = if is_offered { interaction.allowed } else { NodeId::TRUE };
-            self.judge(&interaction.initiator, required, &intents, &mut faults);
-            self.judge(&interaction.receiver, NodeId::TRUE, &intents, &mut faults);
+            self.judge(&interaction.initiator, required, &intents, &goals, &mut faults);
+            self.judge(&interaction.receiver, NodeId::TRUE, &intents, &goals, &mut faults);
         }
         for (origin, fault) in faults {
             let found = match fault {
@@ -59,13 +61,16 @@ impl Linter<'_> {
     }
 
     /// `intents` are those that the score can be asked for; none means any.
-    fn judge(&mut self, score: &Score, required: NodeId, intents: &[i64], faults: &mut Faults) {
+    fn judge(
+        &mut self,
+        score: &Score,
+        required: NodeId,
+        intents: &[i64],
+        goals: &FxHashSet<Origin>,
+        faults: &mut Faults,
+    ) {
         let mut seen = FxHashMap::default();
-        // The engine's own clauses, for goals, stand at the goal's name.
-        let is_written = |it: &&Clause| {
-            !self.rules.goals.keys().any(|&goal| self.rules.names.origin(goal) == it.origin)
-        };
-        for clause in score.clauses.iter().filter(is_written).collect::<Vec<_>>() {
+        for clause in score.clauses.iter().filter(|it| !goals.contains(&it.origin)) {
             let (when, origin) = (clause.search.when, clause.origin);
             let (terms, is_negated) = self.normal_form(clause.amount);
             let can_count =

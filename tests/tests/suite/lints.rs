@@ -361,3 +361,14 @@ fn the_manual_allows_its_example() {
     assert_eq!(lint_last(&[pack(example)]).diagnostics, []);
     assert_eq!(lint_last(&[pack(&example.replace("allow(", ""))]).diagnostics.len(), 2);
 }
+
+#[test]
+fn allowances_may_overlap_and_come_in_runs() {
+    let run = "// allow(unused)\n".repeat(3);
+    let source = format!(
+        "{run}tag a,\n    b, // allow(unused)\n    c\ntag d\ntag e // allow(unused)\ntag f"
+    );
+    let found = lint_last(&[Sources::single("a", &[], &source)]).diagnostics;
+    let messages: Vec<_> = found.iter().map(|it| it.message.as_str()).collect();
+    assert_eq!(messages, ["nothing uses `d`", "nothing uses `f`"]);
+}

@@ -1,6 +1,6 @@
 //! Files as people save them, and sources at the limits.
 
-use cif_dsl::{Checked, Sources, check_all, compile, parse_time};
+use cif_dsl::{Checked, Extent, SourceFile, Sources, check_all, compile, parse_time};
 use cif_engine::Pack;
 use cif_tests::checking::{codes, render};
 
@@ -196,4 +196,15 @@ fn a_fault_inside_nested_look_backs_is_found_without_reading_each_twice() {
     let source = format!("condition c = {}?", "if was (me.a) ever then was (".repeat(30));
     let found = checked("a.cif", source).diagnostics;
     assert!(matches!(&found[..], [only] if only.message.contains("found `?`")), "{found:?}");
+}
+
+#[test]
+fn columns_count_characters_all_along_a_long_line() {
+    let line = "aé語🍺b".repeat(200);
+    let file = SourceFile::new("", "a.cif", &format!("é\n{line}"));
+    for (index, (at, _)) in line.char_indices().chain([(line.len(), ' ')]).enumerate() {
+        let extent = Extent::of("é\n".len() + at, &line[at..]);
+        assert_eq!(file.position(extent.start), (2, index + 1));
+        assert_eq!(file.extent(file.span(0, extent)), extent);
+    }
 }
