@@ -120,9 +120,16 @@ impl Checked {
     }
 
     fn link(&mut self) {
-        let packs: Vec<_> = self.units.iter().map(|unit| unit.pack.clone()).collect();
+        // The linker needs the packs side by side, so they are lent to it and not copied.
+        let lend = |unit: &mut Unit| {
+            let empty = Pack::new("", unit.pack.version.clone());
+            std::mem::replace(&mut unit.pack, empty)
+        };
+        let packs: Vec<_> = self.units.iter_mut().map(lend).collect();
+        let linked = Rules::link_traced(&packs);
+        self.units.iter_mut().zip(packs).for_each(|(unit, pack)| unit.pack = pack);
         let is_whole = !self.has_errors();
-        match Rules::link_traced(&packs) {
+        match linked {
             Ok((rules, trace)) => (self.rules, self.trace) = (Some(rules), trace),
             Err(error) => {
                 // What is left of a faulty pack need not fit together.

@@ -105,7 +105,14 @@ pub(super) struct Context {
 
 /// Gathers results after all have been tried, so that each reports its own faults.
 pub(super) fn every<T>(results: impl IntoIterator<Item = Option<T>>) -> Option<Vec<T>> {
-    results.into_iter().collect::<Vec<_>>().into_iter().collect()
+    let results = results.into_iter();
+    let mut values = Vec::with_capacity(results.size_hint().0);
+    let mut is_sound = true;
+    for result in results {
+        is_sound &= result.is_some();
+        values.extend(result);
+    }
+    is_sound.then_some(values)
 }
 
 /// Lowers a part that may be left out; `None` is still a fault.

@@ -147,7 +147,7 @@ impl Compiler<'_> {
     }
 
     fn text(&mut self, line: &Line) -> Option<Vec<Part>> {
-        let pieces = self.well_formed(line.pieces.as_ref().map_err(Clone::clone))?;
+        let pieces = self.well_formed(line.pieces.as_ref().map_err(|error| (**error).clone()))?;
         every(pieces.iter().map(|piece| self.piece(piece)))
     }
 

@@ -173,29 +173,35 @@ fn interaction_part(node: Node<'_>) -> InteractionPart {
     }
 }
 
+/// With no room to spare, since a pack may have very many lines.
+pub(super) fn snug<T>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<Box<[T]>>().into_vec()
+}
+
 fn lines(node: Node<'_>) -> Vec<Line> {
-    node.parts().map(line).collect()
+    snug(node.parts().map(line))
 }
 
 fn line(node: Node<'_>) -> Line {
     let (extent, mut parts) = (node.extent(), node.parts());
     let tag = |mut parts: Parts<'_>| (parts.one().word(), parts.next().map(|number| number.word()));
-    let tags = parts.all(Rule::line_tag).map(Node::parts).map(tag).collect();
+    let tags = snug(parts.all(Rule::line_tag).map(Node::parts).map(tag));
     let text = parts.one().quoted();
     let when = parts.optional(Rule::when).map(inner);
-    let replies = parts.flat_map(lines).collect();
-    Line { tags, pieces: template(&text), text, when, replies, extent }
+    let replies = parts.next().map(lines).unwrap_or_default();
+    Line { tags, pieces: template(&text).map_err(Box::new), text, when, replies, extent }
 }
 
 pub(super) fn piece(node: Node<'_>) -> Piece {
     match node.rule() {
         Rule::plain => Piece::Plain(node.word()),
-        Rule::inserted => Piece::Insert(inner(node)),
-        Rule::either => Piece::Either(node.parts().map(|wording| wording.word()).collect()),
+        Rule::inserted => Piece::Insert(Box::new(inner(node))),
+        Rule::either => Piece::Either(snug(node.parts().map(|wording| wording.word()))),
         _ => {
             let mut parts = node.parts();
             let case = |mut parts: Parts<'_>| (expression(parts.one()), parts.one().word());
-            Piece::Select(expression(parts.one()), parts.map(Node::parts).map(case).collect())
+            let value = Box::new(expression(parts.one()));
+            Piece::Select(value, parts.map(Node::parts).map(case).collect())
         }
     }
 }

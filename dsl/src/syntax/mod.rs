@@ -127,7 +127,7 @@ impl File {
 
 /// Parses what stands between a line's quotes.
 pub fn template(text: &Word) -> Result<Vec<Piece>, SyntaxError> {
-    Ok(parse(Rule::template, &text.text, text.extent.start)?.map(build::piece).collect())
+    Ok(build::snug(parse(Rule::template, &text.text, text.extent.start)?.map(build::piece)))
 }
 
 fn parse(rule: Rule, code: &str, offset: usize) -> Result<Parts<'_>, SyntaxError> {

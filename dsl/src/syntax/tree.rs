@@ -138,7 +138,7 @@ pub struct Line {
     pub tags: Vec<(Word, Option<Word>)>,
     /// Between the quotes, as written.
     pub text: Word,
-    pub pieces: Result<Vec<Piece>, SyntaxError>,
+    pub pieces: Result<Vec<Piece>, Box<SyntaxError>>,
     pub when: Option<Expression>,
     pub replies: Vec<Line>,
     pub extent: Extent,
@@ -148,9 +148,9 @@ pub struct Line {
 #[derive(Debug, Clone)]
 pub enum Piece {
     Plain(Word),
-    Insert(Expression),
+    Insert(Box<Expression>),
     Either(Vec<Word>),
-    Select(Expression, Vec<(Expression, Word)>),
+    Select(Box<Expression>, Vec<(Expression, Word)>),
 }
 
 #[derive(Debug, Clone)]
