@@ -6,6 +6,7 @@ mod conditions;
 mod dialog;
 mod interactions;
 mod prover;
+mod scenes;
 mod state;
 mod triggers;
 mod usage;
@@ -117,6 +118,7 @@ fn findings(checked: &Checked, rules: &Rules, trace: &Trace) -> Vec<Finding> {
         linter.interactions();
         linter.clauses();
         linter.triggers();
+        linter.crowded_places();
         linter.unset_state();
         linter.unused_names();
         linter.unused_roles();

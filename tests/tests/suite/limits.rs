@@ -82,6 +82,25 @@ fn a_costly_rule_lowers_the_size_of_a_cast_and_is_named() {
 }
 
 #[test]
+fn lint_names_a_place_whose_cast_is_too_large_once() {
+    let rule = "// allow(costly-rule)\ninfluence costly { +1 for each _a here, _b here, _c here, _d here, _e here }";
+    let late = "scene evening {\ninclude inn\nplace inn { character late }\n}";
+    for (scenes, expected) in [
+        (inn(28), None),
+        (inn(29) + late, Some("`inn` cannot be set up: `inn` has 29 characters")),
+        (inn(28) + late, Some("`evening` cannot be set up: `inn` has 29 characters")),
+    ] {
+        let source = Sources::single("base", &[], &format!("{rule}\n{scenes}"));
+        let found = check_all([source]).lint().diagnostics;
+        let messages: Vec<_> = found.into_iter().map(|it| it.message).collect();
+        assert_eq!(
+            messages,
+            Vec::from_iter(expected.map(|it| format!("{it}, and a place holds 28")))
+        );
+    }
+}
+
+#[test]
 fn work_is_stopped_in_decisions_effects_and_the_calendar() {
     on_a_small_stack(|| {
         let triples = "for each a here, b here, c here when a.kind + b.kind * c.kind";
