@@ -42,17 +42,14 @@ impl Args {
             return Ok(());
         }
         let (options, mut failed) = (Options { first_seed: self.seed, ..Options::default() }, 0);
-        let printed = tests.iter().try_for_each(|test| {
+        // Every test runs, since the exit status gives the verdict whether or not anyone reads on.
+        let mut printed = Ok(());
+        for test in &tests {
             let failure = test.run(&rules, options).err();
             failed += usize::from(failure.is_some());
-            print(|out| {
-                Ok(if self.json {
-                    write_json(out, test, failure)
-                } else {
-                    write_text(out, test, failure)
-                }?)
-            })
-        });
+            let write = if self.json { write_json } else { write_text };
+            printed = printed.and_then(|()| print(|out| Ok(write(out, test, failure)?)));
+        }
         remark(format_args!("{} passed, {failed} failed", tests.len() - failed));
         if failed > 0 { Err(Failure::Reported) } else { printed }
     }

@@ -132,3 +132,14 @@ fn completions_know_the_commands_and_their_options() {
         assert!(status == 0 && script.contains("explain") && script.contains("mod-of"), "{shell}");
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failing_test() {
+    let folder = workshop();
+    let tests = "test \"sound\" { expect 1 < 2 }\ntest \"faulty\" { expect 2 < 1 }";
+    write(&folder, "feud/tests.cif", tests);
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = command(folder.path(), &["test", "feud"]).stdout(closed).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"1 passed, 1 failed\n"[..]));
+}
