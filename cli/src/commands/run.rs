@@ -74,6 +74,8 @@ impl Args {
         let (start, mut ticks) = (Instant::now(), 0);
         while self.time.is_none_or(|time| TICK * ticks < time) {
             ticks += 1;
+            // A world that lags behind the clock never waits, but must still take up edits.
+            reloader.refresh(world, Duration::ZERO);
             while let Some(wait) = (TICK * ticks).checked_sub(start.elapsed()) {
                 reloader.refresh(world, wait);
             }

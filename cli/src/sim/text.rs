@@ -8,6 +8,8 @@ use super::Summary;
 use super::findings::{Table, tables};
 
 const MOST_LISTED: usize = 8;
+/// A longer name pushes its own row to the right, and no other.
+const WIDEST_NAME: usize = 80;
 
 pub fn write(out: &mut dyn Write, versions: &[Summary]) -> io::Result<()> {
     let letter = |index: usize| if versions.len() > 1 { ["A: ", "B: "][index] } else { "" };
@@ -33,7 +35,7 @@ pub fn write(out: &mut dyn Write, versions: &[Summary]) -> io::Result<()> {
 
 fn write_table(out: &mut dyn Write, table: &Table, versions: usize) -> io::Result<()> {
     let names = table.rows.iter().map(|row| row.name.chars().count() + 2);
-    let width = names.fold(table.title.len(), usize::max);
+    let width = names.fold(table.title.len(), usize::max).min(WIDEST_NAME);
     writeln!(out)?;
     let mut line = |name: &str, cells: &[Vec<String>]| {
         let sides = cells.iter().map(|cells| {

@@ -203,3 +203,22 @@ fn appraise_gives_each_known_case_its_emotion_and_distances() {
         );
     }
 }
+
+#[test]
+fn watching_takes_up_an_edit_while_the_world_lags_behind_the_clock() {
+    let busy = "trigger busy every 100ms for each a here, b here, c here { a.steps += 1 }";
+    let hello = "event hello\ntrigger greet on started { emit hello }";
+    let cast: String = (0..100).map(|at| format!("character c{at}\n")).collect();
+    let folder = TempDir::new().unwrap();
+    write(&folder, "pack.toml", "[pack]\nname = \"slow\"");
+    write(&folder, "a.cif", format!("fact steps: number\n{hello}\n{busy}\nscene s {{\n{cast}}}"));
+    let arguments = ["run", "--watch", "--for", "1m"];
+    let mut watching = command(folder.path(), &arguments);
+    let mut child = watching.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut events = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(events.next().is_some());
+    write(&folder, "b.cif", "tag new");
+    let mut remarks = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(remarks.any(|line| line == "reloaded"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+}

@@ -73,3 +73,13 @@ fn it_compares_two_versions_and_names_what_never_came_up() {
     assert!(page.contains("&lt;script&gt;alert(1)") && page.contains("<svg"));
     assert!(!page.contains("<script") && !page.contains("http"));
 }
+
+#[test]
+fn a_very_long_name_in_a_result_is_shown() {
+    let folder = TempDir::new().unwrap();
+    let (_, result) = run(&folder, &["sim", "--seeds", "1", "--for", "1s", "--json"]);
+    let long = "x".repeat(70_000);
+    write(&folder, "long.json", result.replace("\"positive\"", &format!("\"{long}\"")));
+    let (status, report) = run(&folder, &["sim", "--merge", "long.json"]);
+    assert!(status == 0 && report.contains(&long));
+}
