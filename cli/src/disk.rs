@@ -66,9 +66,7 @@ pub fn folder(root: &Path) -> Result<Sources, String> {
     for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_own) {
         let entry = entry.map_err(|cause| cause.to_string())?;
         let path = entry.path();
-        let parts =
-            path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-        let inner = parts.collect::<Vec<_>>().join("/");
+        let inner = inner_path(root, path);
         let is_wanted = Sources::includes(&inner) && !path.is_dir();
         if entry.depth() > 0 && entry.path_is_symlink() && (is_wanted || path.is_dir()) {
             let target = path.canonicalize().map_err(|cause| about(path, cause))?;
@@ -89,6 +87,22 @@ pub fn folder(root: &Path) -> Result<Sources, String> {
         }
     }
     Ok(sources)
+}
+
+/// With links resolved, as far as the path exists.
+pub fn real(path: &Path) -> PathBuf {
+    let resolve = |known: &Path| {
+        let mut real = dunce::canonicalize(known).ok()?;
+        real.extend(path.strip_prefix(known).ok()?);
+        Some(real)
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.into())
+}
+
+/// A path within a pack's folder, with `/` between its parts.
+pub fn inner_path(root: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cif_dsl::{Checked, Diagnostic, Input, MANIFEST, Sources};
+use cif_dsl::{Checked, Input, MANIFEST, Sources};
 use cif_engine::Rules;
 
 use crate::disk::{Reader, shipped};
@@ -25,10 +25,6 @@ pub struct Loaded {
 }
 
 impl Packs {
-    pub fn only(pack: &Path) -> Self {
-        Self { packs: vec![pack.into()] }
-    }
-
     pub fn named(packs: Vec<PathBuf>) -> Self {
         Self { packs }
     }
@@ -43,10 +39,7 @@ impl Packs {
             named.iter().map(|name| find(name, &mut reader)).collect::<Result<_>>()?;
         let checked = match inputs.into_iter().collect() {
             Ok(inputs) => cif_dsl::check(inputs, &mut |wanted| reader.fetch(wanted)),
-            Err(problem) => Checked {
-                diagnostics: vec![Diagnostic::error("unreadable", problem)],
-                ..Checked::default()
-            },
+            Err(problem) => Checked::unreadable(problem),
         };
         Ok(Loaded { checked, paths: reader.paths })
     }

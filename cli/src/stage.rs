@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cif_engine::{PlaceId, Rules, World};
+use cif_engine::{PlaceId, Rules, TICK_MS, World};
 
 use crate::failure::{Failure, Result};
 use crate::output::remark;
 use crate::packs::Packs;
+
+pub const TICK: Duration = Duration::from_millis(TICK_MS as u64);
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct Setting {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use cif_dsl::Sources;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use crate::disk::real;
 use crate::failure::{Failure, Result};
 use crate::packs::{Loaded, Packs};
 
@@ -34,7 +35,7 @@ impl Watcher {
     pub fn check(&mut self) -> Result<Loaded> {
         loop {
             let loaded = self.packs.check()?;
-            let paths: Vec<_> = loaded.paths.iter().map(|path| absolute(path)).collect();
+            let paths: Vec<_> = loaded.paths.iter().map(|path| real(path)).collect();
             paths.iter().try_for_each(|path| self.watch(path))?;
             let was_watched = paths.iter().all(|path| self.watched.contains(path));
             if was_watched {
@@ -83,11 +84,6 @@ impl Watcher {
         };
         event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_source)
     }
-}
-
-fn absolute(path: &Path) -> PathBuf {
-    let by_parent = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(by_parent).unwrap_or_else(|| path.into())
 }
 
 fn cannot_watch(cause: notify::Error) -> Failure {

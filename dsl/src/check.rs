@@ -74,12 +74,17 @@ pub struct Checked {
     /// What of the packs could be linked. It is all of them only if there is no error.
     pub rules: Option<Rules>,
     /// What the packs' expressions became in those rules.
-    pub trace: Trace,
+    pub(crate) trace: Trace,
     /// By file and place.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Checked {
+    /// Of packs that could not be read, for this reason.
+    pub fn unreadable(problem: String) -> Self {
+        Self { diagnostics: vec![Diagnostic::error("unreadable", problem)], ..Self::default() }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
@@ -87,17 +92,17 @@ impl Checked {
     /// The compiled packs in load order, dependencies included.
     pub fn into_packs(self) -> Result<Vec<Pack>, Errors> {
         if self.has_errors() {
-            return Err(self.into_errors());
+            return Err(self.errors());
         }
         Ok(self.units.into_iter().map(|unit| unit.pack).collect())
     }
 
     pub fn into_rules(mut self) -> Result<Rules, Errors> {
-        self.rules.take().filter(|_| !self.has_errors()).ok_or_else(|| self.into_errors())
+        self.rules.take().filter(|_| !self.has_errors()).ok_or_else(|| self.errors())
     }
 
-    fn into_errors(self) -> Errors {
-        Errors(self.diagnostics.into_iter().filter(Diagnostic::is_error).collect())
+    pub(crate) fn errors(&self) -> Errors {
+        Errors(self.diagnostics.iter().filter(|it| it.is_error()).cloned().collect())
     }
 
     pub fn unit(&self, name: &str) -> Option<&Unit> {
@@ -141,7 +146,7 @@ impl Checked {
     }
 
     /// A fault that the linker found, at its place in the source if that is at hand.
-    pub fn diagnose(&self, fault: &Fault, severity: Severity) -> Diagnostic {
+    pub(crate) fn diagnose(&self, fault: &Fault, severity: Severity) -> Diagnostic {
         let Fault { code, message, help, pack, file, span } = fault;
         let place = self.unit(pack).filter(|_| span.line > 0).and_then(|unit| unit.place(*span));
         let message = match place {

@@ -46,7 +46,7 @@ impl Diagnostic {
         Self::new(Severity::Error, code, message)
     }
 
-    pub fn from_syntax(error: SyntaxError, file: &Arc<SourceFile>) -> Self {
+    pub(crate) fn from_syntax(error: SyntaxError, file: &Arc<SourceFile>) -> Self {
         let SyntaxError { code, extent, message, help, replacement } = error;
         Self { replacement, ..Self::error(code, message).at(file, extent).help(help) }
     }

@@ -170,6 +170,11 @@ impl Symbol {
         self.name.pack == BUILTIN
     }
 
+    /// Its pack, as it is written before `::`.
+    pub(crate) fn qualifier(&self) -> String {
+        self.name.pack.replace('-', "_")
+    }
+
     /// The type that it has as a value of a list.
     pub fn value_type(&self) -> Option<Ty> {
         Some(match (self.name.space, &self.meaning) {

@@ -3,12 +3,12 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use cif_engine::{Scores, TICK_MS};
+use cif_engine::Scores;
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::output::{json_line, print};
-use crate::stage::Stage;
+use crate::stage::{Stage, TICK};
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(500);
 const FEWEST_RUNS: usize = 3;
@@ -33,9 +33,7 @@ impl Args {
         let (mut scores, influences) = (Scores::default(), world.rules().influences.len());
         let pass = median(|_| world.score_pairs(place, black_box(&mut scores)))?;
         let decision = median(|run| world.inclination(cast[run % cast.len()], run as u64))?;
-        let tick = median(|_| {
-            world.advance(Duration::from_millis(TICK_MS as u64)).map(|()| world.events().count())
-        })?;
+        let tick = median(|_| world.advance(TICK).map(|()| world.events().count()))?;
 
         let total = scores.total();
         print(|out| {

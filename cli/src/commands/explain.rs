@@ -5,14 +5,13 @@ use std::time::Duration;
 use cif_dsl::printable;
 use cif_engine::explain::{Detail, ExchangeExplanation};
 use cif_engine::pack::Space;
-use cif_engine::{CharacterId, Error, ExchangeId, TICK_MS, What, World};
+use cif_engine::{CharacterId, Error, ExchangeId, What, World};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::output::{json_line, print};
-use crate::stage::{Stage, advance, duration};
+use crate::stage::{Stage, TICK, advance, duration};
 
-const TICK: Duration = Duration::from_millis(TICK_MS as u64);
 /// A run that stays silent this long is taken to be over.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60 * 60);
 

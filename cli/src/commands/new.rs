@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cif_dsl::{Checked, MANIFEST, Manifest};
 use serde_json::json;
 
+use crate::disk::real;
 use crate::failure::{Failure, Result};
 use crate::output::{remark, write_folder};
 use crate::packs::{Loaded, Packs};
@@ -39,7 +40,7 @@ impl Args {
         let mut files = match &self.mod_of {
             None => vec![("people.cif".into(), PEOPLE.into()), ("greet.cif".into(), GREET.into())],
             Some(base) => {
-                let loaded = Packs::only(base).check()?;
+                let loaded = Packs::named(vec![base.clone()]).check()?;
                 if loaded.checked.unit(&name).is_some() {
                     let problem =
                         format!("a mod cannot be called `{name}`, like a pack that it changes");
@@ -61,10 +62,7 @@ impl Args {
 /// The whole path, with the links resolved in as much of it as exists.
 fn resolve(path: &Path) -> Result<PathBuf> {
     let whole = std::path::absolute(path).map_err(|cause| Failure::file(path, cause))?;
-    let resolved = whole.ancestors().find_map(|existing| {
-        Some(existing.canonicalize().ok()?.join(whole.strip_prefix(existing).ok()?))
-    });
-    Ok(resolved.unwrap_or(whole))
+    Ok(real(&whole))
 }
 
 /// A shipped base was read from no path, and needs none.

@@ -3,16 +3,15 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use cif_engine::{TICK_MS, World};
+use cif_engine::World;
 
 use crate::failure::Result;
 use crate::live::{Reloader, SaveFiles};
 use crate::output::{json_line, print};
-use crate::stage::{Stage, advance, duration};
+use crate::stage::{Stage, TICK, advance, duration};
 use crate::transcript::Transcript;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5 * 60);
-const TICK: Duration = Duration::from_millis(TICK_MS as u64);
 
 #[derive(clap::Args)]
 pub struct Args {

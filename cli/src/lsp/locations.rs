@@ -7,20 +7,10 @@ use lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tempfile::TempDir;
 
-use crate::disk::SHIPPED;
+use crate::disk::{SHIPPED, real};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// With links resolved, as far as the path exists.
-pub fn real(path: &Path) -> PathBuf {
-    let resolve = |known: &Path| {
-        let mut real = dunce::canonicalize(known).ok()?;
-        real.extend(path.strip_prefix(known).ok()?);
-        Some(real)
-    };
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.into())
-}
 
 /// As the editor spells it.
 pub fn spelt_path(uri: &Uri) -> Option<PathBuf> {

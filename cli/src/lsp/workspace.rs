@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use cif_dsl::{Checked, Diagnostic, Input, MANIFEST, Manifest, Place, Sources};
+use cif_dsl::{Checked, Input, MANIFEST, Manifest, Place, Sources};
 use lsp_types::{
     DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, Location, Uri,
@@ -12,8 +12,8 @@ use lsp_types::{
 use serde_json::Value;
 
 use super::document::{Document, range};
-use super::locations::{Copies, document_path, file_uri, real, spelt_path};
-use crate::disk::{Reader, path_of, search, shipped};
+use super::locations::{Copies, document_path, file_uri, spelt_path};
+use crate::disk::{Reader, inner_path, path_of, real, search, shipped};
 
 /// How many files and folders are looked at in search of mods, in case the editor opened a whole disk.
 const MAX_SEARCHED: usize = 50_000;
@@ -171,11 +171,7 @@ pub fn check(root: &Path, texts: &Texts<'_>) -> (Checked, Vec<(PathBuf, Reading)
             Some(path) => note(path).map(Some),
             None => Ok(shipped(wanted.name)),
         }),
-        Err(problem) => {
-            let mut checked = Checked::default();
-            checked.diagnostics.push(Diagnostic::error("unreadable", problem));
-            checked
-        }
+        Err(problem) => Checked::unreadable(problem),
     };
     (checked, readings)
 }
@@ -191,9 +187,7 @@ fn read(root: &Path, texts: &Texts<'_>) -> Reading {
     let mut input = Reader::default().read(&root)?;
     if let Input::Sources(Sources { files, .. }) = &mut input {
         for (path, text) in texts.iter().filter(|(path, _)| root_of(path) == root) {
-            let parts =
-                path.strip_prefix(&root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-            let inner = parts.collect::<Vec<_>>().join("/");
+            let inner = inner_path(&root, path);
             files.retain(|(path, _)| *path != inner);
             files.push((inner, text.as_bytes().into()));
         }

@@ -4,11 +4,12 @@ use std::io::Write;
 use std::time::Duration;
 
 use cif_engine::pack::Space;
-use cif_engine::{Event, Offer, Prompt, TICK_MS, Tone, What};
+use cif_engine::{Event, Offer, Prompt, Tone, What};
 use indexmap::IndexMap;
 
 use super::{Pick, Visit, mistake, say};
 use crate::failure::Result;
+use crate::stage::TICK;
 use crate::transcript::{self, result, spaced};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,7 +104,6 @@ impl Visit {
 
     /// Lets time pass, and more until the player's exchange ends. Stops when it is the player's turn.
     pub(super) fn pass(&mut self, mut time: Duration, out: &mut dyn Write) -> Result {
-        let tick = Duration::from_millis(TICK_MS as u64);
         loop {
             self.show_events(out)?;
             if let Some(prompt) = self.world.prompt() {
@@ -112,8 +112,8 @@ impl Visit {
             if time.is_zero() && self.world.exchange_of(self.player).is_none() {
                 return Ok(());
             }
-            self.world.advance(tick)?;
-            time = time.saturating_sub(tick);
+            self.world.advance(TICK)?;
+            time = time.saturating_sub(TICK);
         }
     }
 

@@ -1,13 +1,12 @@
-//! What the code being compiled can see, and how its faults are reported.
+//! What the code being compiled can see.
 
-use cif_engine::pack::{MAX_LOCALS, Reads, Space};
+use cif_engine::pack::{MAX_LOCALS, Reads};
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use crate::suggest::{listed, nearest};
-use crate::symbols::{Meaning, Occurrence, Referent, Symbol, SymbolId, Ty};
-use crate::syntax::{File, Name, SyntaxError, Word};
-use crate::{Diagnostic, Extent, Place};
+use crate::Extent;
+use crate::symbols::{Meaning, Occurrence, Referent, SymbolId, Ty};
+use crate::syntax::{File, Word};
 
 /// Words that cannot name a rule, a fact of a pair, a role or anyone in a scene. Facts that are
 /// read after a dot, and the values of lists, need avoid only the first eleven.
@@ -40,9 +39,6 @@ pub const RESERVED: [&str; 27] = [
     "about",
     "rumor",
 ];
-
-/// Past this many findings, near names are no longer sought.
-const MAX_SUGGESTIONS: usize = 200;
 
 bitflags::bitflags! {
     /// What a situation tells its rules.
@@ -128,139 +124,9 @@ impl<'a> Compiler<'a> {
         self.translated.unwrap_or_else(|| &self.files[self.context.file])
     }
 
-    pub(super) fn place(&self, extent: Extent) -> Place {
-        Place { file: self.file().source.clone(), extent }
-    }
-
-    /// Some code as a message quotes it.
-    pub(super) fn quote(&self, extent: Extent) -> String {
-        let text = &self.file().source.text()[extent.range()];
-        let shown = &text[..text.floor_char_boundary(60)];
-        let shown = shown.lines().next().unwrap_or_default();
-        format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
-    }
-
-    /// Reports an error. Its `None` then passes up in silence.
-    pub(super) fn report<T>(&mut self, extent: Extent, error: Diagnostic) -> Option<T> {
-        self.diagnostics.push(error.at(&self.file().source, extent));
-        None
-    }
-
-    pub(super) fn refuse<T>(
-        &mut self,
-        extent: Extent,
-        code: &'static str,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Option<T> {
-        self.report(extent, Diagnostic::error(code, message).help(help))
-    }
-
-    pub(super) fn well_formed<T>(&mut self, result: Result<T, SyntaxError>) -> Option<T> {
-        let source = &self.file().source;
-        result.map_err(|error| self.diagnostics.push(Diagnostic::from_syntax(error, source))).ok()
-    }
-
-    /// Which of a fixed set of words this is. `what` names the set: "a tone".
-    pub(super) fn one_of<T: Copy>(
-        &mut self,
-        (text, extent): (&str, Extent),
-        what: &str,
-        choices: impl IntoIterator<Item = (impl ToString, T)>,
-    ) -> Option<T> {
-        let choices: Vec<_> =
-            choices.into_iter().map(|(word, it)| (word.to_string(), it)).collect();
-        if let Some((_, choice)) = choices.iter().find(|(word, _)| word == text) {
-            return Some(*choice);
-        }
-        let words = || choices.iter().map(|(word, _)| word.as_str());
-        let error = Diagnostic::error("unknown-word", format!("`{text}` is not {what}"));
-        let error = error.help(format!("write {}", listed(words(), "or")));
-        self.report(extent, error.suggest(nearest(text, words())))
-    }
-
-    /// Sets a part that may be given only once.
-    pub(super) fn once<T>(&mut self, slot: &mut Option<T>, value: T, extent: Extent) -> Option<()> {
-        if slot.replace(value).is_none() {
-            return Some(());
-        }
-        let message = format!("{} is given a second time", self.quote(extent));
-        self.refuse(extent, "repeated-part", message, "keep one of them")
-    }
-
     pub(super) fn note(&mut self, extent: Extent, referent: Referent, is_declaration: bool) {
         let file = self.context.file;
         self.occurrences.push(Occurrence { file, extent, referent, is_declaration });
-    }
-
-    /// Whether any symbol that passes the test has this name.
-    pub(super) fn knows(&self, name: &Name, fits: impl Fn(&Symbol) -> bool) -> bool {
-        self.symbols.called(&name.text).any(|id| fits(&self.symbols[id]))
-    }
-
-    /// The symbol that a name stands for among those that pass the test.
-    pub(super) fn resolve(
-        &mut self,
-        name: &Name,
-        what: &str,
-        fits: impl Fn(&Symbol) -> bool,
-    ) -> Option<SymbolId> {
-        let in_pack = |symbol: &Symbol| {
-            name.pack.as_ref().is_none_or(|pack| *pack == symbol.name.pack.replace('-', "_"))
-        };
-        let called = self.symbols.called(&name.text);
-        let mut found: Vec<_> =
-            called.filter(|&id| fits(&self.symbols[id]) && in_pack(&self.symbols[id])).collect();
-        if found.len() > 1 {
-            found.retain(|&id| !self.symbols[id].is_builtin());
-        }
-        match found[..] {
-            [] => self.unknown(name, what, &fits, &[]),
-            [id] => {
-                self.note(name.extent, Referent::Symbol(id), false);
-                Some(id).filter(|&id| self.symbols[id].meaning != Meaning::Faulty)
-            }
-            _ => {
-                let packs = found.iter().map(|&id| self.symbols[id].name.pack.replace('-', "_"));
-                let choices = listed(packs.map(|pack| format!("{pack}::{}", name.text)), "or");
-                let message = format!("more than one pack declares `{}`", name.text);
-                self.refuse(name.extent, "ambiguous-name", message, format!("write {choices}"))
-            }
-        }
-    }
-
-    pub(super) fn resolve_in(&mut self, name: &Name, space: Space) -> Option<SymbolId> {
-        self.resolve(name, &space.to_string(), |symbol| symbol.name.space == space)
-    }
-
-    pub(super) fn seeks_near_names(&self) -> bool {
-        self.diagnostics.len() < MAX_SUGGESTIONS
-    }
-
-    /// Reports a name that stands for nothing here. `words` are further names to suggest.
-    pub(super) fn unknown<T>(
-        &mut self,
-        name: &Name,
-        what: &str,
-        fits: &dyn Fn(&Symbol) -> bool,
-        words: &[&str],
-    ) -> Option<T> {
-        let text = &name.text;
-        if self.unreadable.contains(text) {
-            return None;
-        }
-        let pack = name.pack.as_ref().map(|pack| format!("{pack}::")).unwrap_or_default();
-        let mut error = Diagnostic::error("unknown-name", format!("unknown {what} `{pack}{text}`"));
-        let namesakes = self.symbols.called(text).map(|id| &self.symbols[id]);
-        if let Some(symbol) = namesakes.min_by_key(|symbol| (!fits(symbol), symbol.name.space)) {
-            error = error.help(how_to_read(symbol, fits(symbol)));
-        } else if self.seeks_near_names() {
-            let fitting =
-                self.symbols.iter().map(|(_, symbol)| symbol).filter(|symbol| fits(symbol));
-            let names = fitting.map(|symbol| symbol.name.short()).chain(words.iter().copied());
-            error = error.help("check the spelling, or declare it").suggest(nearest(text, names));
-        }
-        self.report(name.extent, error)
     }
 
     pub(super) fn unreserved(&mut self, text: &str, extent: Extent) -> Option<()> {
@@ -327,23 +193,5 @@ impl<'a> Compiler<'a> {
             this.context.sees = sees;
             lower(this)
         })
-    }
-}
-
-/// Advice for a name that exists, but was not found where it stands.
-fn how_to_read(symbol: &Symbol, is_of_another_pack: bool) -> String {
-    let (text, kind) = (symbol.name.short(), symbol.describe());
-    match symbol.name.space {
-        _ if is_of_another_pack => format!("`{text}` belongs to the pack `{}`", symbol.name.pack),
-        Space::Own => format!("`{text}` is {kind} of one character, as in `me.{text}`"),
-        Space::Pair => {
-            format!("`{text}` is {kind} between two characters, as in `{text}(me, you)`")
-        }
-        Space::Local => format!("`{text}` is {kind} of a place, as in `here.{text}`"),
-        Space::EnumValue => {
-            let list = symbol.name.text.split('.').next().unwrap_or_default();
-            format!("`{text}` is a value of `{list}`")
-        }
-        _ => format!("`{text}` is {kind}"),
     }
 }

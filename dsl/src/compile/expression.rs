@@ -1,4 +1,4 @@
-//! Operators and functions, with their types.
+//! Expressions and their operators, with their types.
 
 use cif_engine::Number;
 use cif_engine::limits::MAX_DEPTH;

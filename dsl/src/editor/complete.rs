@@ -72,7 +72,7 @@ pub(super) fn candidates<'a>(
         }
     }
     if let [.., pack, "::"] = words(&cursor.statement)[..] {
-        let is_of_pack = |id| symbols[id].name.pack.replace('-', "_") == pack;
+        let is_of_pack = |id| symbols[id].qualifier() == pack;
         offer.found.retain(|(_, thing)| matches!(*thing, Thing::Symbol(id) if is_of_pack(id)));
     }
     offer.found

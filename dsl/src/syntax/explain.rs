@@ -4,6 +4,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use strum::VariantNames;
 
 use super::layout::{MODIFIERS, first_word, quoted_length};
+use super::literal::TIME_HELP;
 use super::{Keyword, MAX_NESTING, Rule};
 use crate::suggest::nearest;
 use crate::{Extent, SourceFile};
@@ -311,7 +312,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
 
 fn advise(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::time => "times are written `500ms`, `3s`, `2m`, `1h` or `7d`",
+        Rule::time => TIME_HELP,
         Rule::dots | Rule::range => "a range is written `-2..3`",
         Rule::window => {
             "write `within 5m`, `between 1m and 1h ago`, `before 1h ago`, `at the start` or `ever`"

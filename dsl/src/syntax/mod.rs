@@ -39,7 +39,7 @@ mod grammar {
 }
 
 /// How deep parentheses, `if`s and blocks may nest.
-pub const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 /// Enough stack for that nesting in an unoptimised build. The parser stops by itself at the end of
 /// whatever stack it has.
 const STACK: usize = 4 << 20;
@@ -103,7 +103,7 @@ impl File {
     }
 
     /// The comments that stand on lines of their own just above `start`, the nearest first.
-    pub fn comments_above(&self, start: usize) -> impl Iterator<Item = Extent> {
+    fn comments_above(&self, start: usize) -> impl Iterator<Item = Extent> {
         let (text, mut below) = (self.source.text(), start);
         let before =
             &self.comments[..self.comments.partition_point(|comment| comment.start < start)];

@@ -70,9 +70,7 @@ impl Checked {
     /// The packs, with all that [`Self::tests`] need.
     pub fn packs_under_test(&self) -> Result<Vec<Pack>, Errors> {
         if self.has_errors() {
-            return Err(Errors(
-                self.diagnostics.iter().filter(|it| it.is_error()).cloned().collect(),
-            ));
+            return Err(self.errors());
         }
         let packs = self.units.iter().map(|unit| {
             let mut pack = unit.pack.clone();
