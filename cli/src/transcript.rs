@@ -86,7 +86,11 @@ impl Transcript {
     }
 
     fn close(&mut self, event: &Event, parties: &Parties, result: &str) -> String {
-        let body = self.block(parties.exchange).body(Some(result));
+        let block = self.block(parties.exchange);
+        if block.parties.is_none() {
+            block.lines.insert(0, "(it began earlier)".into());
+        }
+        let body = block.body(Some(result));
         self.blocks.shift_remove(&parties.exchange);
         format!("{}{}\n{body}", self.heading(event), title(parties))
     }

@@ -8,7 +8,7 @@ use cif_engine::{Fault, Pack, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::Review;
-use crate::gather::{Content, Member, gather, has_extension};
+use crate::gather::{Content, Member, gather, has_extension, intended};
 use crate::lint::Mark;
 use crate::symbols::{Occurrence, SymbolId, Symbols, Ty};
 use crate::syntax::File;
@@ -113,11 +113,18 @@ impl Checked {
         let unit = match member.content {
             Content::Compiled(pack) => Unit::compiled(pack),
             Content::Sources(manifest, sources) => {
-                let (files, syntax_errors) = parse(&sources);
+                let ((files, syntax_errors), strays) = (parse(&sources), strays(&sources));
+                let is_unread = |error: &Diagnostic| {
+                    error.place.as_ref().is_some_and(|place| place.file.text().is_empty())
+                };
+                let is_incomplete = !strays.is_empty() || syntax_errors.iter().any(is_unread);
                 let (languages, po_errors) = crate::translate::read_all(&sources);
                 let visible = visible(&manifest, builtin, &self.units);
                 let (unit, errors) = crate::compile::compile(manifest, files, languages, &visible);
-                self.diagnostics.extend(syntax_errors.into_iter().chain(po_errors).chain(errors));
+                // What a file that was not read declares is missing everywhere else.
+                let follow_on = errors.into_iter().filter(|_| !is_incomplete);
+                let errors = strays.into_iter().chain(syntax_errors).chain(po_errors);
+                self.diagnostics.extend(errors.chain(follow_on));
                 unit
             }
         };
@@ -181,6 +188,16 @@ pub fn check_all<I: Into<Input>>(inputs: impl IntoIterator<Item = I>) -> Checked
 /// Compiles packs that are all at hand, as sources or compiled. Gives them in load order.
 pub fn compile<I: Into<Input>>(inputs: impl IntoIterator<Item = I>) -> Result<Vec<Pack>, Errors> {
     check_all(inputs).into_packs()
+}
+
+fn strays(sources: &Sources) -> Vec<Diagnostic> {
+    let refuse = |path: &str, meant: String| {
+        let file = Arc::new(SourceFile::new(&sources.location, path, ""));
+        let help = format!("make it `{meant}`; to leave it out, start its name with a dot");
+        let error = Diagnostic::error("stray-file", format!("`{path}` would not be read"));
+        error.at(&file, Extent::default()).help(help)
+    };
+    sources.files.iter().filter_map(|(path, _)| Some(refuse(path, intended(path)?))).collect()
 }
 
 /// Of all the `.cif` files in a pack.

@@ -35,14 +35,28 @@ impl Sources {
         Self::new("", [(MANIFEST.into(), manifest.as_str()), (format!("{name}.cif"), text)])
     }
 
-    /// Whether a file at this path within a pack's folder is part of the pack.
+    /// Whether a file at this path within a pack's folder is part of the pack, or is meant to be.
     pub fn includes(path: &str) -> bool {
-        path == MANIFEST || has_extension(path, "cif") || is_translation(path)
+        path == MANIFEST
+            || has_extension(path, "cif")
+            || is_translation(path)
+            || intended(path).is_some()
     }
 }
 
 pub(crate) fn is_translation(path: &str) -> bool {
-    path.starts_with("lang/") && has_extension(path, "po")
+    let folder = path.split_once('/').map_or("", |(folder, _)| folder);
+    folder.eq_ignore_ascii_case("lang") && has_extension(path, "po")
+}
+
+/// The right path for a file that Notepad has given `.txt`, or a translation beside its folder.
+pub(crate) fn intended(path: &str) -> Option<String> {
+    match path.rsplit_once('.')? {
+        (stem, _) if has_extension(path, "txt") => {
+            (has_extension(stem, "cif") || is_translation(stem)).then(|| stem.into())
+        }
+        _ => (has_extension(path, "po") && !path.contains('/')).then(|| format!("lang/{path}")),
+    }
 }
 
 pub(crate) fn has_extension(path: &str, extension: &str) -> bool {

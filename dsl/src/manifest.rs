@@ -83,7 +83,9 @@ impl Manifest {
         let name = pack.name.get_ref();
         let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
         if name.is_empty() || !is_word || name == BUILTIN {
-            let help = format!("use letters, digits, `_` and `-`, and any name but `{BUILTIN}`");
+            let help = format!(
+                "use letters, digits, `_` and `-` with no spaces, and any name but `{BUILTIN}`"
+            );
             Err(refuse(pack.name.span(), &format!("a pack cannot be called `{name}`"), &help))?;
         }
         let version = pack.version.map_or(Ok(Version::new(0, 1, 0)), |version| {

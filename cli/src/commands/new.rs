@@ -37,6 +37,10 @@ impl Args {
         if let Err(error) = Manifest::parse("", manifest.as_bytes()) {
             return Err(Failure::Usage(format!("{}; choose another folder", error.message)));
         }
+        if self.mod_of.is_none() && cif_content::files(&name).is_some() {
+            let problem = format!("`{name}` is a shipped pack; choose another folder");
+            return Err(Failure::Usage(problem));
+        }
         let mut files = match &self.mod_of {
             None => vec![("people.cif".into(), PEOPLE.into()), ("greet.cif".into(), GREET.into())],
             Some(base) => {

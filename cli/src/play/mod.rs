@@ -142,7 +142,7 @@ impl Visit {
 
     fn save(&mut self, path: &str, out: &mut dyn Write) -> Result {
         let path = Some(Path::new(path)).filter(|_| !path.is_empty()).or(self.save.as_deref());
-        let path = path.ok_or_else(|| mistake("Name a file: `save tavern.save`."))?;
+        let path = path.ok_or_else(|| mistake("Name a file: `save tavern.cifsave`."))?;
         crate::live::save(&self.world, path)?;
         say(out, format_args!("Saved to {}.", path.display()))
     }
@@ -197,7 +197,10 @@ impl Visit {
                 out,
             );
         }
-        self.go(&only_match(destinations, name, |it| [it.name.clone(), spaced(&it.key)])?, out)
+        self.go(
+            &only_match(destinations, &spaced(name), |it| [it.name.clone(), spaced(&it.key)])?,
+            out,
+        )
     }
 
     /// A place that was set up on its own goes dormant behind the player; one on a road lives on.

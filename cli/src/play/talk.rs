@@ -73,7 +73,7 @@ impl Visit {
             Stage::Interaction => {
                 ("To do what?", |offer| spaced(&offer.interaction), Stage::Subject)
             }
-            Stage::Subject => ("About what?", subject, Stage::Done),
+            Stage::Subject => ("About whom, or what?", subject, Stage::Done),
             Stage::Done => {
                 self.world.start_exchange(offers[0].proposal())?;
                 return self.pass(Duration::ZERO, out);

@@ -9,6 +9,8 @@ use crate::symbols::{Meaning, Referent, Summary, Symbol, SymbolId};
 use crate::syntax::{Keyword, Name};
 use crate::{Diagnostic, Place};
 
+const MAX_DOC_BYTES: usize = 32 << 20;
+
 impl<'a> Compiler<'a> {
     /// New names come first, since a change may be written before what it changes. Values and
     /// dialogs need their enums and interactions.
@@ -79,6 +81,32 @@ impl<'a> Compiler<'a> {
         self.introduce(name, full, meaning, twin)
     }
 
+    /// Every name in a declaration gets a copy of its comment, which is read only once.
+    fn shared_doc(&mut self, start: usize, name: &Name) -> String {
+        let key = (self.items[self.context.item].file, start);
+        if self.last_doc.0 != Some(key) {
+            self.last_doc = (Some(key), self.file().doc(start));
+        }
+        let was_within = self.doc_bytes <= MAX_DOC_BYTES;
+        self.doc_bytes = self.doc_bytes.saturating_add(self.last_doc.1.len());
+        if self.doc_bytes <= MAX_DOC_BYTES {
+            return self.last_doc.1.clone();
+        }
+        if was_within {
+            let message = format!(
+                "`///` comments come to over {} MiB, counted for each name",
+                MAX_DOC_BYTES >> 20
+            );
+            self.refuse::<()>(
+                name.extent,
+                "too-large",
+                message,
+                "shorten this one, or write it with `//`",
+            );
+        }
+        String::new()
+    }
+
     fn introduce(
         &mut self,
         written: &Name,
@@ -88,7 +116,7 @@ impl<'a> Compiler<'a> {
     ) -> Option<SymbolId> {
         let item = &self.items[self.context.item];
         let start = if item.is_value() { written.extent } else { item.declaration.extent }.start;
-        let (doc, place) = (self.file().doc(start), Some(self.place(written.extent)));
+        let (doc, place) = (self.shared_doc(start, written), Some(self.place(written.extent)));
         let symbol = Symbol { name, meaning, doc, place, summary: Summary::default() };
         if written.pack.is_some() && symbol.name.space != Space::Dialog {
             let help = "leave out the pack, or write `extend` or `replace` before the declaration";

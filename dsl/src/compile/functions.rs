@@ -74,7 +74,8 @@ impl Compiler<'_> {
             && (is_spaced || !fits)
             && let Some(comma) = gaps().find(is_decimal)
         {
-            return self.well_formed(Err(SyntaxError::decimal_comma(comma.start)));
+            let error = SyntaxError::decimal_comma(self.file().source.text(), comma.start);
+            return self.well_formed(Err(error));
         }
         if fits {
             return Some(());

@@ -97,6 +97,9 @@ struct Compiler<'a> {
     review: Review,
     /// Scenes, characters and places that scenes and tests have taken in so far.
     gathered: usize,
+    /// The file and offset of the last declaration, with its comment; and the bytes of all so far.
+    last_doc: (Option<(usize, usize)>, String),
+    doc_bytes: usize,
 
     names: IndexSet<SymbolId, FxBuildHasher>,
     expressions: IndexSet<Expression, FxBuildHasher>,

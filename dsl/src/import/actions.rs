@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use super::Importer;
 use super::dialog::Words;
 use super::json::{Json, Object, Read};
+use super::parts::is_party;
 use super::predicates::{Change, Conditions};
 use super::rules::Rule;
 
@@ -64,7 +65,7 @@ impl Importer {
                 Ok((rule, this.remarks.number(from.need("weight")?)?))
             })
         };
-        let rules = from.list("influenceRules")?.into_iter().filter_map(weigh).collect();
+        let rules: Vec<_> = from.list("influenceRules")?.into_iter().filter_map(weigh).collect();
         let children = from.list("leadsTo")?.into_iter().map(|json| Ok((json.text()?, json)));
         let (mut children, mut effects) =
             (children.collect::<Read<Vec<_>>>()?, from.list("effects")?);
@@ -81,6 +82,16 @@ impl Importer {
             }
         }
         let changes = self.read_changes(&effects, &name);
+        let written = changes.iter().flat_map(|change| change.subject.roles());
+        let ruled = rules.iter().flat_map(|(rule, _): &(Rule, _)| rule.conditions.roles());
+        for role in conditions.roles().chain(ruled).chain(written) {
+            let meant = role.trim().to_lowercase();
+            if meant != role && is_party(&meant) {
+                let remark =
+                    format!("the role `{role}` is a third party; only `{meant}` is the {meant}");
+                self.remarks.add(from.whole, remark);
+            }
+        }
         let words =
             Words::read(&mut from, children.is_empty().then_some(is_accept.unwrap_or(true)))?;
         let (at, comment) = (from.whole, from.optional("comment", Json::text)?);

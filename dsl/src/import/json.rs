@@ -45,7 +45,14 @@ impl<'a> Json<'a> {
             let cause = described.rsplit_once(" at line ").map_or(&*described, |(cause, _)| cause);
             let (before, after) = file.text().split_at(extent.start);
             let cause = match after.chars().next() {
-                Some('}' | ']') if before.trim_end().ends_with(',') => "a comma ends this list",
+                Some('}' | ']') if before.trim_end().ends_with(',') => {
+                    "a comma ends the list or object that closes here"
+                }
+                None if before.trim().is_empty() => "the file is empty",
+                Some('`') => "it cannot be inside a Markdown fence",
+                Some('N' | 'I') if after.starts_with("NaN") || after.starts_with("Infinity") => {
+                    "every number must be finite"
+                }
                 Some('/') => "it cannot have comments",
                 _ => cause,
             };

@@ -219,8 +219,9 @@ impl Importer {
         if let Some(fact) = types.get(&written) {
             return Ok(fact.clone());
         }
+        let shown = written.replace('\u{A0}', "<no-break space>");
         let (category, lack) =
-            (category.clone(), format!("the category `{name}` has no type `{written}`"));
+            (category.clone(), format!("the category `{name}` has no type `{shown}`"));
         if !adds {
             return Err(title.flaw(lack));
         }

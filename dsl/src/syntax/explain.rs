@@ -56,10 +56,18 @@ impl SyntaxError {
         Self { code: "syntax", extent, message, help, replacement: None }
     }
 
-    pub(crate) fn decimal_comma(at: usize) -> Self {
-        let help = "write decimals with a point, as in `0.25`";
-        let error = Self::new(Extent::of(at, ","), "this number has a decimal comma", help);
-        Self { code: "decimal-comma", replacement: Some(".".into()), ..error }
+    pub(crate) fn decimal_comma(text: &str, at: usize) -> Self {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let whole = &text[text[..at].trim_end_matches(is_digit).len()..at];
+        let decimals = text[at + 1..].chars().take_while(|&c| is_digit(c)).count();
+        let (message, help, replacement) = if decimals == 3 && !whole.starts_with('0') {
+            let help = "write thousands without one, as in `1000`, and decimals with a point";
+            ("this number has a comma, for thousands or as a decimal comma", help, None)
+        } else {
+            let help = "write decimals with a point, as in `0.25`";
+            ("this number has a decimal comma", help, Some(".".into()))
+        };
+        Self { code: "decimal-comma", replacement, ..Self::new(Extent::of(at, ","), message, help) }
     }
 
     /// Refuses a signed clause that is indented deeper than the one above it.
@@ -154,7 +162,7 @@ fn slip(code: &str, at: usize, expected: &[Rule]) -> Option<SyntaxError> {
         && tens.is_ascii_digit()
         && tenths.is_ascii_digit()
     {
-        return Some(SyntaxError::decimal_comma(comma));
+        return Some(SyntaxError::decimal_comma(code, comma));
     }
     match found {
         "“" | "”" | "„" | "«" | "»" | "‘" | "’" => {

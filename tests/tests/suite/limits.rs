@@ -52,6 +52,10 @@ fn what_is_too_large_is_refused_with_its_limit() {
             (format!("fact motto: text = \"{long}\""), "has 16385 bytes; the limit is 16384"),
             (format!("influence crowd {{ +1 for each {roles} }}"), "nests 9 roles"),
             (lines(MAX_ROLLED + 1, |at| format!("trait t{at}")), "more than 1000 traits"),
+            (
+                format!("/// {long}\ntag {}", lines(3000, |at| format!("t{at},")) + "last"),
+                "over 32 MiB",
+            ),
             (inn(MAX_DECLARED + 1), "more than 20000 characters"),
         ] {
             let report = render(&check_all([Sources::single("base", &[], &source)]).diagnostics);

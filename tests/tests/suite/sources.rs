@@ -208,3 +208,28 @@ fn columns_count_characters_all_along_a_long_line() {
         assert_eq!(file.extent(file.span(0, extent)), extent);
     }
 }
+
+#[test]
+fn a_file_that_is_not_read_is_the_only_error() {
+    let unmarked: Vec<u8> = "trait kind".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (path, bytes, code, advice) in [
+        ("people.cif", &unmarked[..], "encoding", "UTF-8"),
+        ("people.cif.txt", b"trait kind", "stray-file", "make it `people.cif`"),
+        ("lang/pt.po.TXT", b"", "stray-file", "make it `lang/pt.po`"),
+        ("pt.po", b"", "stray-file", "make it `lang/pt.po`"),
+    ] {
+        let mut sources = cif_dsl::Sources::single("base", &[], "influence warmth = me.kind");
+        assert!(cif_dsl::Sources::includes(path));
+        sources.files.push((path.into(), bytes.into()));
+        let found = cif_dsl::check_all([sources]).diagnostics;
+        assert!(codes(&found) == [code] && render(&found).contains(advice), "{}", render(&found));
+    }
+}
+
+#[test]
+fn a_comma_that_may_part_thousands_is_not_made_a_point() {
+    for (number, advice) in [("1,000", "thousands"), ("0,125", "`0.25`"), ("1,5", "`0.25`")] {
+        let found = checked("a.cif", format!("constant purse = {number}")).diagnostics;
+        assert!(render(&found).contains(advice), "{}", render(&found));
+    }
+}

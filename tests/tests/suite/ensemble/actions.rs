@@ -146,6 +146,13 @@ fn nobody_refuses_what_another_does_for_themselves() {
 }
 
 #[test]
+fn a_role_that_is_nearly_a_party_is_remarked_on() {
+    let work = leaf("work", &[], "purse coin Initiator + 5");
+    let story = Story::new(json!({ "actions": [root("purse coin initiator", &["work"]), work] }));
+    story.assert_remarks(&["`Initiator` is a third party"]);
+}
+
+#[test]
 fn circles_and_loose_ends_are_named_and_the_rest_plays() {
     let mut story = courting(
         &[],
