@@ -61,7 +61,7 @@ impl From<Error> for Failure {
             WrongType { .. } | WrongArguments { .. } | BadNumber { .. } | BadLanguage(_) => {
                 CifStatus::BadArgument
             }
-            PlaceFull { .. } | Limit { .. } => CifStatus::Limit,
+            PlaceFull { .. } | Limit { .. } | Overwork(_) => CifStatus::Limit,
             _ => CifStatus::Refused,
         };
         Self::new(status, error)

@@ -82,8 +82,11 @@ impl World {
 
     /// Sets how many steps of work, of a few nanoseconds each, a tick or a call may take.
     #[wasm_bindgen(js_name = setWorkLimit)]
-    pub fn set_work_limit(&mut self, steps: f64) {
-        self.0.set_work_limit(steps as u64);
+    pub fn set_work_limit(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "number")] steps: &JsValue,
+    ) -> Result<()> {
+        whole("steps", steps).map(|steps| self.0.set_work_limit(steps))
     }
 
     /// Reports one of the packs' events, and runs all that follows from it.

@@ -188,6 +188,7 @@ test("a bad call throws an error that names the cause, and changes nothing", () 
     [() => world.proceed(untyped), /bad exchange/],
     [() => world.setEarshot(9, ["brid"]), /no such exchange/],
     [() => world.choose(0.5), /bad choice/],
+    [() => world.setWorkLimit(-1), /bad steps/],
     [() => world.setLanguage("no such tongue"), /not a language/],
     [() => new World(rulesOf(INN), -1), /bad seed/],
     [() => World.load(rulesOf(INN), "text" as never), /bad save/],
