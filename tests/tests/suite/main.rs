@@ -11,6 +11,7 @@ mod errors;
 mod evaluator;
 mod explanations;
 mod formatting;
+mod hosts;
 mod limits;
 mod lint_soundness;
 mod lints;
