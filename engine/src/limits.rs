@@ -38,6 +38,8 @@ pub const MAX_DECLARED: usize = 20_000;
 pub const MAX_ROLLED: usize = 1000;
 /// Events waiting for the game. Beyond it the oldest are dropped, and an event says how many.
 pub const MAX_QUEUED_EVENTS: usize = 65_536;
+/// The same for the bytes that those events take in a save.
+pub const MAX_QUEUED_BYTES: usize = 32 << 20;
 /// Values, choices, phrases and rumors put into one line, counting those inside them.
 pub const MAX_INSERTIONS: usize = 200;
 /// Bytes of a name, an id, a text value, or what is written of a line with its phrases.

@@ -33,7 +33,7 @@ impl World {
             }
         }
         candidates.sort_by_key(|candidate| Reverse(candidate.breakdown.score));
-        Ok(PairExplanation {
+        sim.unless_cut(PairExplanation {
             initiator,
             receiver,
             intent: rules.intent_label(intent),
@@ -53,13 +53,16 @@ impl World {
         let (rules, intent) = (self.rules.clone(), self.find_intent(proposal.intent)?);
         let interaction = rules.interactions.get(&rules.names.find(Space::Interaction, name)?);
         let interaction = interaction.ok_or_else(|| Error::NotOffered(name.into()))?;
-        let candidate = match self.best_plan(&proposal) {
+        let plan = match self.best_plan(&proposal) {
             Err(Error::NotOffered(_)) => None,
-            plan => self.sim().foresee(plan?, interaction),
+            plan => Some(plan?),
         };
         let intent = intent.or(rules.intent_symbols().next()).unwrap_or_default();
-        Ok(candidate
-            .ok_or_else(|| self.sim().rule_out(initiator, receiver, interaction, intent, about)))
+        let mut sim = self.sim();
+        let explanation = plan
+            .and_then(|plan| sim.foresee(plan, interaction))
+            .ok_or_else(|| sim.rule_out(initiator, receiver, interaction, intent, about));
+        sim.unless_cut(explanation)
     }
 
     /// The shares of what [`Self::influence`] gives. Either party may be left out.
@@ -74,7 +77,8 @@ impl World {
         let score = sim.rules.influences.get(&symbol);
         let score = score.ok_or_else(|| Error::NotAnInfluence(name.into()))?;
         let pair = [me, you].map(|id| id.unwrap_or(CharacterId::NOBODY));
-        Ok(sim.explainer().influence(symbol, score, pair, &situation))
+        let explanation = sim.explainer().influence(symbol, score, pair, &situation);
+        sim.unless_cut(explanation)
     }
 }
 
@@ -179,7 +183,7 @@ impl Sim<'_> {
     ) -> Vec<(Symbol, Number)> {
         let situation = Situation::between(self.state, me, you);
         let mut session = self.evaluator.open(self.rules, self.state, &situation);
-        let chances = self.deliberation.intent_chances(self.rules, &mut session);
+        let chances = self.deliberation.intents.chances(self.rules, &mut session);
         let mut chances: Vec<_> =
             self.rules.intents.keys().copied().zip(chances.into_iter().map(Number::from)).collect();
         chances.sort_by_key(|(_, chance)| Reverse(*chance));

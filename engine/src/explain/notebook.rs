@@ -9,7 +9,7 @@ use crate::event::{Breach, What};
 use crate::limits::MAX_KEPT;
 use crate::rules::Interaction;
 use crate::sim::{Plan, Sim};
-use crate::state::{Exchange, ExchangeId};
+use crate::state::{Exchange, ExchangeId, Meter};
 
 /// How many other receivers an exchange's explanation shows the best candidate for.
 const MAX_OTHER_RECEIVERS: usize = 16;
@@ -18,6 +18,8 @@ const MAX_OTHER_RECEIVERS: usize = 16;
 pub(crate) struct Notebook {
     capacity: usize,
     kept: BTreeMap<ExchangeId, ExchangeExplanation>,
+    /// An allowance of its own, so that explaining never causes an overrun.
+    pub meter: Meter,
 }
 
 impl Notebook {
@@ -53,7 +55,8 @@ impl World {
         self.notebook.trim();
     }
 
-    /// `None` unless it was kept: see [`Self::keep_explanations`].
+    /// `None` unless it was kept: see [`Self::keep_explanations`]. What would have taken more than
+    /// the limit on work to explain is left out.
     pub fn explanation(&self, exchange: ExchangeId) -> Option<&ExchangeExplanation> {
         self.notebook.kept.get(&exchange)
     }
@@ -63,7 +66,7 @@ impl Sim<'_> {
     /// Just before a plan is started. The seed is that of the decision, if there was one.
     pub(crate) fn note_start(&mut self, plan: Plan, seed: Option<u64>) {
         if self.notebook.capacity > 0
-            && let Some(explanation) = self.explain_start(plan, seed)
+            && let Some(explanation) = self.aside(|sim| sim.explain_start(plan, seed)).flatten()
         {
             self.notebook.kept.insert(explanation.exchange, explanation);
             self.notebook.trim();
@@ -72,7 +75,7 @@ impl Sim<'_> {
 
     pub(crate) fn note_response(&mut self, exchange: &Exchange, interaction: &Interaction) {
         if self.notebook.kept.contains_key(&exchange.id) {
-            let response = Some(self.response(exchange, interaction));
+            let response = self.aside(|sim| sim.response(exchange, interaction));
             self.notebook.kept.entry(exchange.id).and_modify(|it| it.chosen.response = response);
         }
     }
@@ -80,10 +83,18 @@ impl Sim<'_> {
     /// When the requirements are checked again, and fail.
     pub(crate) fn note_obstacles(&mut self, exchange: &Exchange) {
         if self.notebook.kept.contains_key(&exchange.id) {
-            let obstacles = self.obstacles(exchange);
+            let obstacles = self.aside(|sim| sim.obstacles(exchange)).unwrap_or_default();
             let ending = Some(Ending::BrokenOff { reason: Breach::Requirements, obstacles });
             self.notebook.kept.entry(exchange.id).and_modify(|it| it.ending = ending);
         }
+    }
+
+    /// Explains on the notebook's allowance. `None` if that runs out.
+    fn aside<T>(&mut self, explain: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        std::mem::swap(&mut self.state.meter, &mut self.notebook.meter);
+        let explanation = (!self.state.meter.halts()).then(|| explain(self));
+        std::mem::swap(&mut self.state.meter, &mut self.notebook.meter);
+        explanation.filter(|_| !self.notebook.meter.has_cut())
     }
 
     fn explain_start(&mut self, plan: Plan, seed: Option<u64>) -> Option<ExchangeExplanation> {

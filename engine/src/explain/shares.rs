@@ -194,6 +194,9 @@ fn each_match(
     let mut members = Vec::new();
     session.members(&step.domain, &mut members);
     for member in members {
+        if session.halts() {
+            return;
+        }
         session.bind(step.slot, member);
         if session.holds(step.when) {
             bound.push(member);

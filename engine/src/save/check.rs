@@ -41,8 +41,8 @@ pub(super) fn check(state: &State) -> Checked {
     ensure(state.player.is_none_or(|id| state.character(id).is_some()), "its player is dead")?;
     ensure(state.live.iter().all(|&id| state.place(id).is_some()), "a live place is missing")?;
     ensure(
-        state.events.len() <= MAX_QUEUED_EVENTS
-            && state.events_dropped.max(state.exchanges_started) <= MAX_COUNT,
+        state.outbox.events.len() <= MAX_QUEUED_EVENTS
+            && state.outbox.dropped.max(state.exchanges_started) <= MAX_COUNT,
         "it counts too many events or exchanges",
     )?;
 

@@ -38,8 +38,8 @@ pub(super) fn describe(Save { mut content, mut state }: Save) -> Value {
         "orphaned_rumors": list(&state.orphans.rumors, |(holder, rumor)| {
             json!({"holder": save.subjects(*holder), "rumor": save.rumor(rumor)})
         }),
-        "events": list(&state.events, Event::to_json),
-        "events_dropped": state.events_dropped,
+        "events": list(&state.outbox.events, Event::to_json),
+        "events_dropped": state.outbox.dropped,
     })
 }
 

@@ -51,7 +51,7 @@ impl World {
     ) -> Result<(Self, LoadReport), FormatError> {
         let Save { content, state } = Save::open(bytes)?;
         let mut world = Self::from_state(rules.into(), state);
-        let report = refit::refit(&mut world.sim(), content);
+        let report = world.act(|sim| refit::refit(sim, content));
         Ok((world, report))
     }
 
@@ -62,7 +62,7 @@ impl World {
         let notebook = std::mem::take(&mut self.notebook);
         *self = Self::from_state(rules.into(), state);
         self.notebook = notebook;
-        refit::refit(&mut self.sim(), content)
+        self.act(|sim| refit::refit(sim, content))
     }
 
     /// Whether some bytes are a whole save that this version can open. It needs no packs.

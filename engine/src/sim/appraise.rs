@@ -48,11 +48,13 @@ impl Deciding {
 }
 
 impl Sim<'_> {
-    pub(super) fn appraise(&mut self, appraisal: &rules::Appraisal, situation: &Situation) {
-        let who = self.character(situation, appraisal.who);
-        if self.state.character(who).is_none() {
-            return;
-        }
+    pub(super) fn appraise(
+        &mut self,
+        appraisal: &rules::Appraisal,
+        situation: &Situation,
+    ) -> Option<()> {
+        let who = self.character(situation, appraisal.who)?;
+        self.state.character(who)?;
         let mut stake: Option<Stake> = None;
         for written in &appraisal.stakes {
             let found = (self.value(situation, written.when) != 0)
@@ -74,9 +76,7 @@ impl Sim<'_> {
             stake,
             given,
         };
-        if deciding.relevance() == Level::VeryLow {
-            return;
-        }
+        let deciding = self.if_whole(deciding).filter(|it| it.relevance() != Level::VeryLow)?;
         match self.cascade.appraisals.get_mut(&who) {
             Some(pending) => {
                 pending.likelihoods.extend(likelihoods);
@@ -86,6 +86,7 @@ impl Sim<'_> {
             }
             None => _ = self.cascade.appraisals.insert(who, Pending { likelihoods, deciding }),
         }
+        Some(())
     }
 
     /// `None` if the character does not hold the goal.
@@ -155,6 +156,7 @@ impl Sim<'_> {
         let peak = self.setting(&situation, Setting::EmotionIntensity).clamp(0, ONE);
         situation.set_arguments([peak]);
         let lasts_ms = milliseconds(self.setting(&situation, Setting::EmotionTime));
+        self.if_whole(())?;
 
         // A faint stirring must not cut short a stronger one of the same kind.
         let character = self.state.character_mut(who)?;

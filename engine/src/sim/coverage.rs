@@ -45,10 +45,10 @@ impl Rules {
 }
 
 impl crate::World {
-    /// From now on, notes which clauses count for anyone who is weighed or who answers. No event
-    /// depends on it, and no save holds it.
+    /// From now on, notes which clauses count for anyone who is weighed or who answers. No save
+    /// holds it, and it changes no event but by counting toward the limit on work.
     pub fn track_clauses(&mut self) {
-        self.sim().deliberation.coverage.get_or_insert_default();
+        self.deliberation.coverage.get_or_insert_default();
     }
 
     pub fn has_counted(&self, clause: &Clause) -> bool {

@@ -28,7 +28,7 @@ impl<'w> Sim<'w> {
                 return;
             }
             self.reseed(situation, Purpose::Effects);
-            self.act(&effect.action, situation);
+            self.carry_out(&effect.action, situation);
         }
     }
 
@@ -36,7 +36,8 @@ impl<'w> Sim<'w> {
         crate::with_stack(|| self.run_block(block, situation));
     }
 
-    fn act(&mut self, action: &Action, situation: &mut Situation) {
+    /// `None` if the work ran out before it had its operands.
+    fn carry_out(&mut self, action: &Action, situation: &mut Situation) -> Option<()> {
         match *action {
             Action::Set { ref target, value, lasts, is_relative } => {
                 self.set(target, value, lasts, is_relative, situation)
@@ -66,46 +67,56 @@ impl<'w> Sim<'w> {
                 }
             }
             Action::Emit { event, ref arguments } => {
-                let arguments = self.arguments(arguments, situation);
+                let arguments = self.arguments(arguments, situation)?;
                 self.emit(event, arguments);
             }
             Action::Move { who, to } => {
-                let (who, to) =
-                    (self.character(situation, who), PlaceId::from_raw(self.value(situation, to)));
+                let (who, to) = (self.character(situation, who)?, self.place(situation, to)?);
                 self.move_by_effect(who, to);
             }
             Action::StartRumor { kind, ref arguments, reach, liar } => {
                 let reach = match reach {
-                    Reach::At(place) => Reach::At(PlaceId::from_raw(self.value(situation, place))),
-                    Reach::Near(place) => {
-                        Reach::Near(PlaceId::from_raw(self.value(situation, place)))
-                    }
+                    Reach::At(place) => Reach::At(self.place(situation, place)?),
+                    Reach::Near(place) => Reach::Near(self.place(situation, place)?),
                     Reach::Everywhere => Reach::Everywhere,
                 };
                 let (arguments, liar) =
-                    (self.arguments(arguments, situation), self.character(situation, liar));
+                    (self.arguments(arguments, situation)?, self.character(situation, liar)?);
                 situation.set_rumor(self.start_rumor(kind, &arguments, reach, liar));
             }
             Action::Tell { teller, hearer } => {
                 let (teller, hearer) =
-                    (self.character(situation, teller), self.character(situation, hearer));
+                    (self.character(situation, teller)?, self.character(situation, hearer)?);
                 self.tell(teller, hearer, situation);
             }
             Action::Expose { by } => {
-                let by = self.character(situation, by);
+                let by = self.character(situation, by)?;
                 self.expose(by, situation);
             }
-            Action::Appraise(ref appraisal) => self.appraise(appraisal, situation),
+            Action::Appraise(ref appraisal) => _ = self.appraise(appraisal, situation),
         }
+        Some(())
     }
 
-    pub(super) fn character(&mut self, situation: &Situation, id: NodeId) -> CharacterId {
-        CharacterId::from_raw(self.value(situation, id))
+    /// `None` if the work has run out, so that what was just evaluated may be wrong.
+    pub(super) fn if_whole<T>(&self, evaluated: T) -> Option<T> {
+        (!self.state.meter.has_cut()).then_some(evaluated)
     }
 
-    fn arguments(&mut self, arguments: &[NodeId], situation: &Situation) -> Arguments {
+    pub(super) fn character(&mut self, situation: &Situation, id: NodeId) -> Option<CharacterId> {
+        let raw = self.value(situation, id);
+        self.if_whole(CharacterId::from_raw(raw))
+    }
+
+    fn place(&mut self, situation: &Situation, id: NodeId) -> Option<PlaceId> {
+        let raw = self.value(situation, id);
+        self.if_whole(PlaceId::from_raw(raw))
+    }
+
+    fn arguments(&mut self, arguments: &[NodeId], situation: &Situation) -> Option<Arguments> {
         let mut session = self.open(situation);
-        arguments.iter().map(|&argument| session.value(argument)).collect()
+        let values = arguments.iter().map(|&argument| session.value(argument)).collect();
+        self.if_whole(values)
     }
 
     fn pick(

@@ -92,7 +92,17 @@ impl Sim<'_> {
         if let Some(place) = self.state.place_mut(place) {
             place.exchanges.push(exchange);
         }
+        self.break_off_if_cut(id);
         id
+    }
+
+    /// An exchange cannot go on from a roll, a score or a condition that was cut short.
+    fn break_off_if_cut(&mut self, id: ExchangeId) -> Option<()> {
+        if self.state.meter.has_cut() {
+            self.break_off(id, Breach::Interrupted);
+            return None;
+        }
+        Some(())
     }
 
     /// Waits for the time that a setting gives, or else for the game.
@@ -112,6 +122,10 @@ impl Sim<'_> {
             exchanges.filter(|exchange| exchange.due <= talk).map(|exchange| exchange.id.0 as i64),
         );
         for id in due.iter().map(|&id| ExchangeId(id as u64)) {
+            // The rest are still due at the next tick.
+            if self.state.meter.has_cut() {
+                break;
+            }
             match self.state.exchange(id).map(|exchange| exchange.waiting) {
                 Some(Waiting::Time) => _ = self.take_turn(id),
                 Some(_) => self.break_off(id, Breach::Waited),
@@ -143,6 +157,7 @@ impl Sim<'_> {
         let mut exchange = self.state.exchange(id)?.clone();
         let seed = self.throw(exchange.place, Purpose::Wording);
         let lines = self.fitting_lines(&exchange, exchange.outcome);
+        self.break_off_if_cut(id)?;
         if lines.is_empty() && matches!(exchange.stage, Stage::Rejoinder { .. }) {
             self.finish(id, interaction);
             return None;
@@ -255,6 +270,7 @@ impl Sim<'_> {
             self.set_busy(&exchange, None);
             let is_allowed =
                 self.value(&self.seen_by(&exchange, exchange.initiator), interaction.allowed) != 0;
+            self.break_off_if_cut(id)?;
             if has_lost_subject || !is_allowed {
                 self.note_obstacles(&exchange);
                 self.break_off(id, Breach::Requirements);

@@ -10,6 +10,7 @@ mod effects;
 mod exchange;
 mod fallout;
 mod goals;
+mod intents;
 mod matches;
 mod options;
 mod overrun;
@@ -18,6 +19,7 @@ mod render;
 mod rumors;
 mod scene;
 mod speech;
+mod survey;
 mod tick;
 
 pub(crate) use self::cascade::Cascade;
@@ -28,11 +30,14 @@ use crate::eval::{Evaluator, Session, Situation};
 use crate::event::{Event, What};
 use crate::explain::Notebook;
 use crate::graph::NodeId;
-use crate::limits::{MAX_QUEUED_EVENTS, MAX_TIME_MS};
+use crate::limits::MAX_TIME_MS;
 use crate::number::ONE;
 use crate::pack::Setting;
 use crate::rules::Rules;
 use crate::state::{PlaceId, State};
+
+/// Of an event that is put together for the game.
+const BYTES_PER_STEP: usize = 16;
 
 /// A world, taken apart so that its rules can be read while its state is written.
 pub(crate) struct Sim<'w> {
@@ -73,11 +78,8 @@ impl Sim<'_> {
     pub fn tell_game(&mut self, place: PlaceId, what: What) {
         self.notebook.overhear(&what);
         let event = Event { t: self.state.clock.talk, place: self.state.whereabouts(place), what };
-        if self.state.events.len() >= MAX_QUEUED_EVENTS {
-            self.state.events.pop_front();
-            self.state.events_dropped += 1;
-        }
-        self.state.events.push_back(event);
+        let bytes = self.state.outbox.push(event);
+        self.state.meter.spend(bytes / BYTES_PER_STEP);
     }
 }
 

@@ -11,6 +11,9 @@ use crate::pack::Outcome;
 use crate::rules::{Choice, Interaction, LineId, Symbol};
 use crate::state::{CharacterId, Exchange, Rumor, RumorId, Stage};
 
+/// What a plan counts as, with the offer that is made of it.
+const STEPS_PER_PLAN: usize = 128;
+
 impl Sim<'_> {
     /// Every way to start an interaction, by third party and then by rumor, the preferred first.
     pub fn plans(
@@ -25,16 +28,20 @@ impl Sim<'_> {
         let local = self.state.place(situation.place()).map_or(&[][..], |place| &place.rumors);
         let (mut session, mut plans) =
             (self.evaluator.open(self.rules, self.state, &situation), Vec::new());
-        if !session.holds(interaction.possible) {
+        if session.halts() || !session.holds(interaction.possible) {
             return plans;
         }
         for about in ranked(&mut session, Slot::ABOUT, interaction.about.as_ref(), local) {
+            if session.halts() {
+                break;
+            }
             session.bind(Slot::ABOUT, about);
             for rumor in ranked(&mut session, Slot::RUMOR, interaction.rumor.as_ref(), local) {
                 session.bind(Slot::RUMOR, rumor);
                 if session.holds(interaction.allowed) {
                     let (about, rumor) = (CharacterId::from_raw(about), RumorId::from_raw(rumor));
                     let score = session.value(interaction.initiator.total);
+                    self.state.meter.spend(STEPS_PER_PLAN);
                     plans.push(Plan {
                         initiator,
                         receiver,

@@ -13,9 +13,9 @@ pub(super) const STEPS_PER_EFFECT: usize = 16;
 impl Sim<'_> {
     /// Starts a new allowance: for a call from the game, a tick, or a day of the calendar.
     pub fn allow_work(&mut self) {
-        self.report_overwork(PlaceId::NOWHERE);
         self.cascade.recent.clear();
         self.state.refill_meter();
+        self.notebook.meter = self.state.meter.clone();
     }
 
     /// Counts some work. False means that the cascade is over a limit, and must stop.
@@ -43,11 +43,10 @@ impl Sim<'_> {
     }
 
     /// For a question, whose answer is worth nothing if it was cut short.
-    pub fn check_work(&mut self) -> Result<(), crate::Error> {
+    pub fn unless_cut<T>(&self, answer: T) -> Result<T, crate::Error> {
         if !self.state.meter.has_cut() {
-            return Ok(());
+            return Ok(answer);
         }
-        self.state.meter.is_reported = true;
         let (limit, rules) = self.overwork();
         let blamed = rules.iter().map(|(name, location)| format!(", in `{name}` at {location}"));
         Err(crate::Error::Overwork(limit + &blamed.collect::<String>()))
@@ -69,7 +68,7 @@ impl Sim<'_> {
             blamed.retain(|other| other.0 != rule.0);
             blamed.insert(0, rule);
         }
-        let limit = match self.state.meter.is_world_full {
+        let limit = match self.state.census.is_world_full {
             true => format!("more than {} stored values", self.state.most_stored()),
             false => format!("more than {} steps of work at once", self.state.meter.limit),
         };

@@ -22,12 +22,12 @@ impl<'w> Sim<'w> {
         self.state.scenes.extend(scenes.keys());
         let (mut places, mut born, mut arrivals) = (Vec::new(), Vec::new(), IndexMap::new());
         for written in scenes.values().flat_map(|scene| &scene.places) {
-            let place = self.find_place(&written.id).unwrap_or_else(|| {
+            let place = self.state.find_place(&written.id).unwrap_or_else(|| {
                 places.push(self.add_place(&written.id, &written.name));
                 PlaceId::from_bits(self.state.places.len() as u32)
             });
             for member in &written.cast {
-                let who = self.find_character(&member.id).unwrap_or_else(|| {
+                let who = self.state.find_character(&member.id).unwrap_or_else(|| {
                     let who = self.add_character(&member.id, &member.name);
                     born.push(who);
                     who
@@ -36,7 +36,7 @@ impl<'w> Sim<'w> {
             }
         }
         for (a, b) in scenes.values().flat_map(|scene| &scene.roads) {
-            if let Some((a, b)) = self.find_place(a).zip(self.find_place(b)) {
+            if let Some((a, b)) = self.state.find_place(a).zip(self.state.find_place(b)) {
                 self.connect(a, b);
             }
         }
@@ -65,14 +65,6 @@ impl<'w> Sim<'w> {
         Ok(())
     }
 
-    fn find_place(&self, key: &str) -> Option<PlaceId> {
-        self.state.index.places.get(key).copied()
-    }
-
-    fn find_character(&self, key: &str) -> Option<CharacterId> {
-        self.state.index.characters.get(key).copied()
-    }
-
     /// The scenes that are yet to be set up, each after those that it includes.
     fn with_includes(&self, scene: Symbol) -> IndexMap<Symbol, &'w Scene> {
         let (mut seen, mut ordered) = (self.state.scenes.clone(), IndexMap::new());
@@ -98,7 +90,8 @@ impl<'w> Sim<'w> {
                 .extend(place.cast.iter().map(|member| member.id.as_str()));
         }
         for (&place, cast) in &casts {
-            let present = self.find_place(place).map_or(0, |place| self.state.cast(place).len());
+            let present =
+                self.state.find_place(place).map_or(0, |place| self.state.cast(place).len());
             self.rules.check_cast(place, present + cast.len())?;
         }
         self.state.check_population(casts.values().map(IndexSet::len).sum(), casts.len())
@@ -115,8 +108,8 @@ impl<'w> Sim<'w> {
             facts.extend(scene.facts.iter().map(|fact| (ids.len(), fact)));
             ids.extend(scene.ids.iter().map(|id| {
                 (
-                    self.find_character(id).map_or(0, CharacterId::raw),
-                    self.find_place(id).map_or(0, PlaceId::raw),
+                    self.state.find_character(id).map_or(0, CharacterId::raw),
+                    self.state.find_place(id).map_or(0, PlaceId::raw),
                 )
             }));
         }

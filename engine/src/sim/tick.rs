@@ -45,6 +45,13 @@ impl Sim<'_> {
     }
 
     fn tick(&mut self, talking: bool) {
+        // A table makes counting cheaper, and a save has none: without this, a loaded world could
+        // overrun where the unbroken one does not.
+        self.each_live_place(|sim, place| {
+            if sim.state.cast(place).len() > 1 {
+                sim.state.lay_table(sim.rules, place);
+            }
+        });
         let left = self.state.clock.talk;
         self.run_timed(|period, at, _| {
             at.is_some_and(|at| (at - left).rem_euclid(period) < TICK_MS)

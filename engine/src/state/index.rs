@@ -39,5 +39,6 @@ impl State {
         talk.into_iter().for_each(|(who, place)| self.note_talk_of(who, place));
         self.places.iter_mut().for_each(|place| place.table = None);
         self.index = index;
+        self.outbox.measure();
     }
 }

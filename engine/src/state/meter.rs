@@ -1,15 +1,13 @@
 //! Counts the work that rules cause, in steps of a few nanoseconds, so that it can be stopped.
 //!
-//! The count follows from the rules and the state alone, and so is the same on every machine.
+//! The count follows from the rules, the state and which places have a table, and so is the same
+//! on every machine.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::State;
 use crate::graph::NodeId;
-use crate::limits::{CHARACTERS_PER_WORK, MAX_STORED, MAX_STORED_PER_CHARACTER, MAX_WORK};
-
-/// Only work makes a world grow, so it need not be counted more often.
-const STEPS_BETWEEN_COUNTS: u64 = 100_000_000;
+use crate::limits::{CHARACTERS_PER_WORK, MAX_WORK};
 
 /// A number that evaluation can change through a shared state. Only one thread ever does; it is
 /// atomic so that a world stays `Sync`.
@@ -45,38 +43,16 @@ pub(crate) struct Meter {
     /// One more than the index of the first sum over roles that was cut short.
     culprit: Count,
     pub is_reported: bool,
-    /// The steps spent since what the world holds was last counted.
-    since_count: u64,
-    pub is_world_full: bool,
 }
 
 impl State {
     /// Starts a new allowance, which is empty if the world holds too much.
     pub fn refill_meter(&mut self) {
-        let Meter { chosen, mut is_world_full, .. } = self.meter;
-        let mut since_count = self.meter.since_count.saturating_add(self.meter.spent.get());
-        if is_world_full || since_count > STEPS_BETWEEN_COUNTS {
-            (is_world_full, since_count) = (self.count_stored() > self.most_stored(), 0);
-        }
-        let base = if is_world_full { 0 } else { chosen.unwrap_or(MAX_WORK) };
-        let more = (base / CHARACTERS_PER_WORK).saturating_mul(self.index.characters.len() as u64);
-        let limit = base.saturating_add(more);
-        self.meter = Meter { chosen, limit, since_count, is_world_full, ..Meter::default() };
-    }
-
-    pub fn most_stored(&self) -> usize {
-        MAX_STORED + MAX_STORED_PER_CHARACTER * self.index.characters.len()
-    }
-
-    fn count_stored(&self) -> usize {
-        let own = self.characters.iter().map(|(_, it)| {
-            (it.values.len() + it.ties.len() + it.acquaintances.len() + it.beliefs.len())
-                + (it.exchanges.len() + it.memorable.len() + it.heard.len() + it.carried.len())
-        });
-        let local =
-            self.places.iter().map(|it| it.values.len() + it.rumors.len() + it.record.len());
-        let past = self.histories.values().map(|changes| 1 + changes.len());
-        own.chain(local).chain(past).sum::<usize>() + self.expiries.len()
+        self.update_census(self.meter.spent.get());
+        let chosen = self.meter.chosen;
+        let base = if self.census.is_world_full { 0 } else { chosen.unwrap_or(MAX_WORK) };
+        let more = (base / CHARACTERS_PER_WORK).saturating_mul(self.characters.alive() as u64);
+        self.meter = Meter { chosen, limit: base.saturating_add(more), ..Meter::default() };
     }
 }
 

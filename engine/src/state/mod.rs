@@ -4,19 +4,21 @@
 
 mod beliefs;
 mod cell;
+mod census;
 mod character;
 mod exchange;
 mod history;
 mod index;
 mod meter;
 mod orphans;
+mod outbox;
 mod place;
 mod roster;
 mod table;
 mod texts;
 mod ties;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,7 @@ pub(crate) use self::character::{Character, Felt, Heard, Record};
 pub(crate) use self::exchange::{Exchange, Stage, Waiting};
 pub use self::exchange::{ExchangeId, Pacing};
 use self::index::Index;
+pub(crate) use self::meter::Meter;
 pub(crate) use self::orphans::{FactShape, Meaning, Orphans, Shape};
 pub(crate) use self::place::{Argument, Place, Rumor};
 pub use self::place::{PlaceId, RumorId};
@@ -34,7 +37,6 @@ use self::roster::Roster;
 pub(crate) use self::table::Table;
 use crate::Error;
 use crate::chance::Dice;
-use crate::event::Event;
 use crate::limits::MAX_CHARACTERS;
 use crate::rules::{Symbol, Test};
 
@@ -63,14 +65,15 @@ pub(crate) struct State {
     pub scenes: BTreeSet<Symbol>,
     pub exchanges_started: u64,
     pub rumors_started: u32,
-    pub events: VecDeque<Event>,
-    pub events_dropped: u64,
+    pub outbox: outbox::Outbox,
     pub host: Host,
     pub orphans: Orphans,
     #[serde(skip)]
     pub index: Index,
     #[serde(skip)]
-    pub meter: meter::Meter,
+    pub meter: Meter,
+    #[serde(skip)]
+    pub census: census::Census,
 }
 
 /// Milliseconds, but for `spare_nanos`.
@@ -118,12 +121,12 @@ impl State {
             scenes: BTreeSet::new(),
             exchanges_started: 0,
             rumors_started: 0,
-            events: VecDeque::new(),
-            events_dropped: 0,
+            outbox: Default::default(),
             host: Host::default(),
             orphans: Orphans::default(),
             index: Index::default(),
-            meter: Default::default(),
+            meter: Meter::default(),
+            census: Default::default(),
         }
     }
 
@@ -149,6 +152,14 @@ impl State {
 
     pub fn place_ids(&self) -> impl Iterator<Item = PlaceId> + use<> {
         (1..=self.places.len() as u32).map(PlaceId::from_bits)
+    }
+
+    pub fn find_character(&self, key: &str) -> Option<CharacterId> {
+        self.index.characters.get(key).copied()
+    }
+
+    pub fn find_place(&self, key: &str) -> Option<PlaceId> {
+        self.index.places.get(key).copied()
     }
 
     /// [`PlaceId::NOWHERE`] for someone who is in no place, or not alive.

@@ -90,6 +90,10 @@ impl Roster {
             && self.alive <= MAX_CHARACTERS
     }
 
+    pub fn alive(&self) -> usize {
+        self.alive
+    }
+
     /// How many more it can take.
     pub fn room(&self) -> usize {
         let ids = self.free.len() + ((1usize << INDEX_BITS) - 1).saturating_sub(self.entries.len());

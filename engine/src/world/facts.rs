@@ -90,7 +90,7 @@ impl World {
         self.state.sweep_texts();
         let arguments: Vec<_> =
             checked.into_iter().map(|value| value.keep(&mut self.state)).collect();
-        self.sim().announce_now(symbol, &arguments);
+        self.act(|sim| sim.announce_now(symbol, &arguments));
         Ok(())
     }
 

@@ -14,7 +14,7 @@ pub use self::queries::Remembered;
 pub use self::scores::Scores;
 pub use self::talk::{Choice, Offer, Prompt, Proposal};
 use crate::eval::Evaluator;
-use crate::event::{Event, What};
+use crate::event::Event;
 use crate::explain::Notebook;
 use crate::limits::MAX_TIME_MS;
 use crate::pack::Space;
@@ -59,7 +59,7 @@ impl World {
     /// Adds a scene's places and characters, unless it was added before, and gives its first place.
     pub fn add_scene(&mut self, name: &str) -> Result<Option<PlaceId>, Error> {
         let scene = self.rules.names.find(Space::Scene, name)?;
-        self.sim().set_up(scene)?;
+        self.act(|sim| sim.set_up(scene))?;
         let own = self.rules.scenes.get(&scene).and_then(|scene| scene.places.first());
         Ok(own.and_then(|place| self.find_place(&place.id)).or(self.state.place_ids().next()))
     }
@@ -77,7 +77,7 @@ impl World {
     /// Moves the calendar on. Nobody talks, but lifetimes run out and emotions fade.
     pub fn advance_calendar(&mut self, time: Duration) -> Result<(), Error> {
         check_clock(self.state.clock.calendar, time)?;
-        self.sim().run_calendar(time.as_millis() as i64);
+        self.act(|sim| sim.run_calendar(time.as_millis() as i64));
         Ok(())
     }
 
@@ -92,14 +92,7 @@ impl World {
 
     /// The oldest event that the game has not yet taken.
     pub fn next_event(&mut self) -> Option<Event> {
-        self.parts().report_overwork(PlaceId::NOWHERE);
-        match std::mem::take(&mut self.state.events_dropped) {
-            0 => self.state.events.pop_front(),
-            count => {
-                let t = self.state.events.front().map_or(self.state.clock.talk, |event| event.t);
-                Some(Event { t, place: None, what: What::Dropped { count } })
-            }
-        }
+        self.state.outbox.take(self.state.clock.talk)
     }
 
     /// Takes the waiting events, oldest first.
@@ -134,20 +127,24 @@ impl World {
         check_clock(self.state.clock.talk, time)?;
         let nanos = time.as_nanos() + u128::from(self.state.clock.spare_nanos);
         self.state.clock.spare_nanos = (nanos % TICK_NANOS) as u64;
-        self.sim().run_ticks((nanos / TICK_NANOS) as i64, talking);
+        self.act(|sim| sim.run_ticks((nanos / TICK_NANOS) as i64, talking));
         Ok(())
     }
 
-    /// With a new allowance of work.
-    pub(crate) fn sim(&mut self) -> Sim<'_> {
-        let mut sim = self.parts();
-        sim.allow_work();
-        sim
+    /// For a call that changes the world. If its work runs out, an event says so.
+    pub(crate) fn act<T>(&mut self, call: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        let mut sim = self.sim();
+        let result = call(&mut sim);
+        sim.report_overwork(PlaceId::NOWHERE);
+        result
     }
 
-    fn parts(&mut self) -> Sim<'_> {
+    /// With a new allowance of work. A question ends with [`Sim::unless_cut`].
+    pub(crate) fn sim(&mut self) -> Sim<'_> {
         let Self { rules, state, evaluator, cascade, deliberation, notebook } = self;
-        Sim { rules, state, evaluator, cascade, deliberation, notebook }
+        let mut sim = Sim { rules, state, evaluator, cascade, deliberation, notebook };
+        sim.allow_work();
+        sim
     }
 
     pub(crate) fn alive(&self, id: CharacterId) -> Result<&Character, Error> {

@@ -58,24 +58,27 @@ impl World {
             checked.push((fact, self.checked(label, fact.ty, Some(fact.range), input)?));
         }
 
-        let mut sim = self.sim();
-        sim.state.sweep_texts();
-        let id = sim.add_character(key, name);
-        if is_player {
-            sim.state.player = Some(id);
-        }
-        for &(fact, value) in &checked {
-            let raw = value.keep(sim.state);
-            sim.state.write(&rules, fact, Cell::new(fact, &[id.raw()]), raw, Write::default());
-        }
-        sim.roll(id, |symbol| checked.iter().any(|(fact, _)| fact.symbol == symbol));
-        sim.announce_now(rules.builtin.spawned, &[id.raw()]);
-        if let Some(place) = place.filter(|&place| sim.state.check_room(&rules, place, 1).is_ok()) {
-            sim.relocate(id, place);
-            sim.settle(place);
-        }
-        sim.review_goals_of(id);
-        Ok(id)
+        self.act(|sim| {
+            sim.state.sweep_texts();
+            let id = sim.add_character(key, name);
+            if is_player {
+                sim.state.player = Some(id);
+            }
+            for &(fact, value) in &checked {
+                let raw = value.keep(sim.state);
+                sim.state.write(&rules, fact, Cell::new(fact, &[id.raw()]), raw, Write::default());
+            }
+            sim.roll(id, |symbol| checked.iter().any(|(fact, _)| fact.symbol == symbol));
+            sim.announce_now(rules.builtin.spawned, &[id.raw()]);
+            if let Some(place) =
+                place.filter(|&place| sim.state.check_room(&rules, place, 1).is_ok())
+            {
+                sim.relocate(id, place);
+                sim.settle(place);
+            }
+            sim.review_goals_of(id);
+            Ok(id)
+        })
     }
 
     /// Brings back whoever has the newcomer's key, as they were, or else spawns them.
@@ -92,16 +95,18 @@ impl World {
         if place != Some(self.alive(who)?.place) {
             self.check_destination(place)?;
         }
-        let (mut sim, place) = (self.sim(), place.unwrap_or_default());
-        sim.relocate(who, place);
-        sim.settle(place);
+        let place = place.unwrap_or_default();
+        self.act(|sim| {
+            sim.relocate(who, place);
+            sim.settle(place);
+        });
         Ok(())
     }
 
     /// Removes a character for good. Their id stays dead, and their key is free again.
     pub fn kill(&mut self, who: CharacterId) -> Result<(), Error> {
         self.alive(who)?;
-        self.sim().kill(who);
+        self.act(|sim| sim.kill(who));
         Ok(())
     }
 
@@ -112,20 +117,20 @@ impl World {
             return Err(Error::DuplicateId(key.into()));
         }
         self.state.check_population(0, 1)?;
-        Ok(self.sim().add_place(key, name))
+        Ok(self.act(|sim| sim.add_place(key, name)))
     }
 
     /// Joins two places by a road, which makes them near each other.
     pub fn connect(&mut self, a: PlaceId, b: PlaceId) -> Result<(), Error> {
         self.known_place(a).and(self.known_place(b))?;
-        self.sim().connect(a, b);
+        self.act(|sim| sim.connect(a, b));
         Ok(())
     }
 
     /// Only in a live place do people talk and timed triggers run. A dormant one costs nothing.
     pub fn set_live(&mut self, place: PlaceId, is_live: bool) -> Result<(), Error> {
         self.known_place(place)?;
-        self.sim().set_live(place, is_live);
+        self.act(|sim| sim.set_live(place, is_live));
         Ok(())
     }
 
@@ -135,12 +140,12 @@ impl World {
 
     /// By the game's own id.
     pub fn find(&self, key: &str) -> Option<CharacterId> {
-        self.state.index.characters.get(key).copied()
+        self.state.find_character(key)
     }
 
     /// By the game's own id.
     pub fn find_place(&self, key: &str) -> Option<PlaceId> {
-        self.state.index.places.get(key).copied()
+        self.state.find_place(key)
     }
 
     pub fn player(&self) -> Option<CharacterId> {

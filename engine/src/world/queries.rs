@@ -50,7 +50,7 @@ impl World {
         let rules = sim.rules;
         if let Some(lines) = rules.phrases.get(&symbol) {
             let text = sim.render_phrase(lines, &situation);
-            return sim.check_work().map(|()| Value::Text(text.into()));
+            return sim.unless_cut(Value::Text(text.into()));
         }
         let influence =
             rules.influences.get(&symbol).map(|score| (crate::pack::Type::Number, score.total));
@@ -58,8 +58,7 @@ impl World {
             return self.get(name, crate::Of::World);
         };
         let raw = sim.value(&situation, formula);
-        sim.check_work()?;
-        Ok(sim.state.describe(rules, ty, raw))
+        sim.unless_cut(sim.state.describe(rules, ty, raw))
     }
 
     /// The emotions that someone feels now, strongest first.
@@ -106,7 +105,8 @@ impl World {
 
     pub fn rumors(&mut self, place: PlaceId) -> Result<Vec<RumorView>, Error> {
         let (rumors, mut sim) = (self.known_place(place)?.rumors.clone(), self.sim());
-        Ok(rumors.iter().map(|rumor| sim.view_rumor(rumor, place)).collect())
+        let views = rumors.iter().map(|rumor| sim.view_rumor(rumor, place)).collect();
+        sim.unless_cut(views)
     }
 
     pub(crate) fn situation(

@@ -40,7 +40,8 @@ impl Scores {
 
     /// By position among [`crate::Rules::influences`], and by the seats of `me` and `you` in the cast.
     pub fn get(&self, influence: usize, me: usize, you: usize) -> Option<Number> {
-        let (plane, group) = (self.planes.get(influence)?, me * self.width + you / LANES);
+        let plane = self.planes.get(influence).filter(|_| me.max(you) < self.size)?;
+        let group = me * self.width + you / LANES;
         let narrow = plane.narrow.get(group).map(|group| group.0[you % LANES].into());
         narrow.or(plane.wide.get(group).map(|group| group.0[you % LANES])).map(Number::from_raw)
     }
@@ -84,7 +85,7 @@ impl World {
                 }
             }
         }
-        sim.check_work()
+        sim.unless_cut(())
     }
 }
 

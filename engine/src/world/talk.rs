@@ -100,6 +100,7 @@ impl World {
                 let mut plans = sim.plans(initiator, receiver, interaction, intent);
                 plans.dedup_by_key(|plan| (plan.about, is_told.then_some(plan.rumor)));
                 offers.extend(plans.into_iter().filter_map(|plan| Offer::of(&mut sim, plan)));
+                sim.unless_cut(())?;
             }
         }
         offers.sort_by_key(|offer| std::cmp::Reverse(offer.score));
@@ -119,23 +120,25 @@ impl World {
         let plan = self.best_plan(&proposal)?;
         for party in [initiator, receiver] {
             if let Some(exchange) = self.exchange_of(party) {
-                self.sim().break_off(exchange, Breach::Interrupted);
+                self.act(|sim| sim.break_off(exchange, Breach::Interrupted));
             }
         }
-        let mut sim = self.sim();
-        sim.note_start(plan, None);
-        let id = sim.start_exchange(plan);
-        if is_player {
-            sim.take_turn(id);
-        }
-        Ok(id)
+        self.act(|sim| {
+            sim.note_start(plan, None);
+            let id = sim.start_exchange(plan);
+            if is_player {
+                sim.take_turn(id);
+            }
+            Ok(id)
+        })
     }
 
     /// What a character would do now if their energy were full, for one draw of chance.
     pub fn inclination(&mut self, who: CharacterId, draw: u64) -> Result<Option<Offer>, Error> {
         self.alive(who)?;
         let mut sim = self.sim();
-        Ok(sim.decide(who, draw).and_then(|plan| Offer::of(&mut sim, plan)))
+        let offer = sim.decide(who, draw).and_then(|plan| Offer::of(&mut sim, plan));
+        sim.unless_cut(offer)
     }
 
     /// The exchange that a character is in.
@@ -156,7 +159,7 @@ impl World {
     /// Ends an exchange with nothing more coming of it.
     pub fn break_off(&mut self, exchange: ExchangeId) -> Result<(), Error> {
         self.state.exchange(exchange).ok_or(Error::UnknownExchange)?;
-        self.sim().break_off(exchange, Breach::Interrupted);
+        self.act(|sim| sim.break_off(exchange, Breach::Interrupted));
         Ok(())
     }
 
@@ -195,9 +198,9 @@ impl World {
     /// Says one of the [`Self::prompt`]'s choices.
     pub fn choose(&mut self, choice: usize) -> Result<(), Error> {
         let (exchange, seed) = self.players_turn().ok_or(Error::NoSuchChoice)?;
-        let mut sim = self.sim();
-        let &(line, outcome) = sim.choices(&exchange).get(choice).ok_or(Error::NoSuchChoice)?;
-        sim.take_players_turn(exchange.id, line, outcome, seed);
+        let choices = self.sim().choices(&exchange);
+        let &(line, outcome) = choices.get(choice).ok_or(Error::NoSuchChoice)?;
+        self.act(|sim| sim.take_players_turn(exchange.id, line, outcome, seed));
         Ok(())
     }
 
@@ -241,9 +244,7 @@ impl World {
                 about.is_none_or(|id| id == plan.about) && rumor.is_none_or(|id| id == plan.rumor)
             })
         };
-        intents
-            .filter_map(best_of)
-            .min_by_key(|plan| std::cmp::Reverse(plan.score))
-            .ok_or_else(not_offered)
+        let best = intents.filter_map(best_of).min_by_key(|plan| std::cmp::Reverse(plan.score));
+        sim.unless_cut(best)?.ok_or_else(not_offered)
     }
 }

@@ -21,6 +21,7 @@ fn agree(seed: u64, is_direct: bool, present: usize, rounds: usize, stride: usiz
         generator.disturb(&mut world);
         world.score_pairs(here, &mut scores).unwrap();
         let cast = world.cast(here).unwrap().to_vec();
+        assert_eq!([scores.get(0, 0, cast.len()), scores.get(0, cast.len(), 0)], [None; 2]);
         let everyone: Vec<_> = world.characters().collect();
         let pairs = everyone.iter().flat_map(|me| everyone.iter().map(move |you| (me, you)));
         for (me, you) in pairs.skip(round).step_by(stride) {

@@ -183,6 +183,9 @@ fn a_world_that_holds_too_much_stops_until_it_holds_less() {
     world.set_work_limit(1 << 40);
     world.advance(Duration::from_secs(2)).unwrap();
     assert!(overrun(&mut world).starts_with("more than 11000000 stored values"));
+    let mut world = through_a_save(&world);
+    world.advance(Duration::from_secs(1)).unwrap();
+    assert!(overrun(&mut world).starts_with("more than 11000000 stored values"));
     let doomed: Vec<_> = world.characters().skip(10).collect();
     doomed.iter().for_each(|who| world.kill(who.id).unwrap());
     world.events().count();

@@ -17,6 +17,7 @@ mod lint_soundness;
 mod lints;
 mod look_backs;
 mod mods;
+mod overruns;
 mod planted_mistakes;
 mod saves;
 mod soak;
