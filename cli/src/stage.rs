@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cif_engine::{PlaceId, Rules, TICK_MS, World};
+use cif_engine::{Event, PlaceId, Rules, TICK_MS, World};
 
 use crate::failure::{Failure, Result};
 use crate::output::remark;
 use crate::packs::Packs;
+use crate::transcript::overrun;
 
 pub const TICK: Duration = Duration::from_millis(TICK_MS as u64);
+/// The limit on work for scoring every pair, which no game's frame waits for.
+pub const PATIENT_WORK: u64 = 100 * cif_engine::limits::MAX_WORK;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct Setting {
@@ -77,6 +80,11 @@ pub fn set_language(world: &mut World, language: Option<&str>) -> Result {
         remark(format_args!("no line is translated into `{language}`, so all are as written"));
     }
     Ok(())
+}
+
+/// For a command whose figures would be wrong if the rules were cut short.
+pub fn refuse_overrun(event: &Event) -> Result {
+    overrun(&event.what).map_or(Ok(()), |why| Err(Failure::Data(format!("the rules were {why}"))))
 }
 
 /// Reads a time such as `90s` or `5m`, for clap.

@@ -212,14 +212,18 @@ pub fn note(what: &What, place: Option<&Where>) -> Option<String> {
             (None, _) => format!("{character} arrives"),
             (Some(from), None) => format!("{character} leaves {from}"),
         },
-        What::Overrun { limit, rules } => {
-            let rules: Vec<_> =
-                rules.iter().map(|(name, location)| format!("`{name}` at {location}")).collect();
-            format!("stopped: {limit}, in {}", rules.join(" and "))
-        }
+        What::Overrun { .. } => return overrun(what),
         What::Dropped { count } => format!("{count} events were lost"),
         _ => return None,
     })
+}
+
+/// What stopped the rules, if that is what this tells.
+pub fn overrun(what: &What) -> Option<String> {
+    let What::Overrun { limit, rules } = what else { return None };
+    let rules: Vec<_> =
+        rules.iter().map(|(name, location)| format!("`{name}` at {location}")).collect();
+    Some(format!("stopped: {limit}, in {}", rules.join(" and ")))
 }
 
 fn rumor_note(Hearsay { step, rumor, teller, hearer }: &Hearsay) -> String {

@@ -8,8 +8,8 @@ pub const MAX_CAST: usize = 1024;
 pub const MAX_ROLES: u8 = 8;
 /// Ways to fill the roles of one rule, in a place or along links.
 pub const MAX_MATCHES: u64 = 20_000_000;
-/// Bytes of one place's table of pair facts.
-pub const MAX_TABLE_BYTES: usize = 256 << 20;
+/// Bytes of a place's table for each character in it.
+pub const MAX_SEAT_BYTES: usize = 128 << 10;
 /// Bytes that scoring a place may need.
 pub const MAX_SCORING_BYTES: u64 = 1 << 30;
 /// Packs linked together.

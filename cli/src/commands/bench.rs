@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::output::{json_line, print};
-use crate::stage::{Stage, TICK};
+use crate::stage::{PATIENT_WORK, Stage, TICK};
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(500);
 const FEWEST_RUNS: usize = 3;
@@ -26,6 +26,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result {
         let (mut world, place) = self.stage.world()?;
+        world.set_work_limit(PATIENT_WORK);
         let cast = place.map(|place| world.cast(place)).transpose()?.unwrap_or_default().to_vec();
         let Some(place) = place.filter(|_| !cast.is_empty()) else {
             return Err(Failure::Data("the scene has no characters to score".into()));

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use crate::failure::Result;
 use crate::output::print;
-use crate::stage::{Stage, duration};
+use crate::stage::{PATIENT_WORK, Stage, duration, refuse_overrun};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +27,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result {
         let (mut world, _) = self.stage.world()?;
+        world.set_work_limit(PATIENT_WORK);
         world.advance_quietly(self.wait)?;
+        world.events().try_for_each(|event| refuse_overrun(&event))?;
         let (mut sheet, everyone) = (Sheet::new(&mut world)?, Vec::from_iter(world.characters()));
         print(|out| {
             write!(out, "{}", if self.json { "{" } else { "" })?;

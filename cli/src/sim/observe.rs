@@ -9,7 +9,7 @@ use cif_engine::{CharacterId, Event, PlaceId, RumorId, Value, What, Where, World
 
 use super::summary::{Add, SAMPLES, Spread, Summary, clause_name, entry, line_name};
 use crate::failure::Result;
-use crate::stage::advance;
+use crate::stage::{advance, refuse_overrun};
 use crate::transcript::Transcript;
 
 /// A line repeats if it is one of so many before it in its place.
@@ -43,8 +43,9 @@ pub fn run(mut world: World, seed: u64, time: Duration, blank: Summary) -> Resul
     for sample in 0..=SAMPLES as u32 {
         let until = time * sample / SAMPLES as u32;
         advance(&mut world, until - std::mem::replace(&mut passed, until), |world| {
-            world.events().for_each(|event| observer.count(&event));
-            Ok(())
+            world
+                .events()
+                .try_for_each(|event| refuse_overrun(&event).map(|()| observer.count(&event)))
         })?;
         observer.sample_feelings(&world)?;
     }

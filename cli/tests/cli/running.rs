@@ -222,3 +222,16 @@ fn watching_takes_up_an_edit_while_the_world_lags_behind_the_clock() {
     assert!(remarks.any(|line| line == "reloaded"));
     child.kill().and_then(|()| child.wait()).unwrap();
 }
+
+#[test]
+fn figures_are_not_given_for_rules_that_were_cut_short() {
+    let folder = TempDir::new().unwrap();
+    write(&folder, "pack.toml", "[pack]\nname = \"echoes\"");
+    let rules =
+        "event echo\ntrigger again on echo { emit echo }\ntrigger first every 1s { emit echo }";
+    write(&folder, "echo.cif", format!("{rules}\nscene cave {{ character ann }}"));
+    for arguments in [&["scores", "--wait", "1s"][..], &["sim", "--seeds", "1..1", "--for", "1s"]] {
+        let (status, printed) = run(&folder, arguments);
+        assert!(status == 1 && printed.contains("`again` at echoes/echo.cif:2"), "{printed}");
+    }
+}

@@ -1,10 +1,10 @@
 //! Bounds what linking may cost, and what any one rule may cost later.
 
 use super::{Linked, Linker, Problem};
-use crate::eval::MOST_FOR_ONE_ROW;
+use crate::eval::{LANES, MOST_FOR_ONE_ROW};
 use crate::graph::{Loops, Slot, Slots};
 use crate::limits::{
-    MAX_CAST, MAX_LINK_STEPS, MAX_MATCHES, MAX_ROLES, MAX_SCORING_BYTES, MAX_TABLE_BYTES,
+    MAX_CAST, MAX_LINK_STEPS, MAX_MATCHES, MAX_ROLES, MAX_SCORING_BYTES, MAX_SEAT_BYTES,
 };
 use crate::rules::{CastLimit, LaneBits, Rules};
 
@@ -79,12 +79,21 @@ impl Linker<'_> {
 
     pub(super) fn limit_tables(&mut self) {
         let columns = &self.rules.columns;
+        let own_bits = columns.own_flags.len() + 32 * columns.own_numbers.len();
         // Each pair is held twice: by row and by column.
-        let bits_per_pair = 2 * (columns.pair_flags.len() + 32 * columns.pair_numbers.len());
+        let pair_bits = 2 * (columns.pair_flags.len() + 32 * columns.pair_numbers.len());
         let count = columns.pair_flags.len() + columns.pair_numbers.len();
-        let fits = |&size: &usize| {
-            (size * size) as u64 * bits_per_pair as u64 <= MAX_TABLE_BYTES as u64 * 8
-        };
+        // Someone alone takes a whole group of seats.
+        if (own_bits + pair_bits) / 8 > MAX_SEAT_BYTES / LANES {
+            let message = format!(
+                "the facts that rules read would take over {} KiB for each character",
+                MAX_SEAT_BYTES >> 10
+            );
+            let problem = Problem::new("too-large", message, "use fewer facts");
+            self.faults.insert(problem.at(&self.rules.packs, self.origin));
+            return;
+        }
+        let fits = |&size: &usize| (own_bits + size * pair_bits) / 8 <= MAX_SEAT_BYTES;
         self.limit_cast(fits, |_| format!("the rules read {count} facts of every pair"));
     }
 }

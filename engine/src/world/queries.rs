@@ -32,9 +32,7 @@ impl World {
         you: CharacterId,
     ) -> Result<Number, Error> {
         let value = self.evaluate(name, Some(me), Some(you))?;
-        value
-            .as_number()
-            .ok_or_else(|| Error::UnknownName { space: Space::Bare, name: name.into() })
+        value.as_number().ok_or_else(|| Error::NotAnInfluence(name.into()))
     }
 
     /// Any named influence, condition, formula or constant, or the text of a phrase.

@@ -16,6 +16,7 @@ fn agree(seed: u64, is_direct: bool, present: usize, rounds: usize, stride: usiz
         + &format!("extend interaction chat {{ initiator {{ rule{decided} }} }}");
     let packs = packs_of(&[cif_dsl::Sources::single("generated", &[], &source)]);
     let (mut world, mut scores) = (World::new(link(&packs), seed), Scores::default());
+    world.set_work_limit(u64::MAX);
     let here = generator.populate(&mut world, present);
     for round in 0..rounds {
         generator.disturb(&mut world);

@@ -56,6 +56,12 @@ fn what_is_too_large_is_refused_with_its_limit() {
                 format!("/// {long}\ntag {}", lines(3000, |at| format!("t{at},")) + "last"),
                 "over 32 MiB",
             ),
+            (
+                lines(2100, |at| {
+                    format!("feeling f{at} in 0..9\ninfluence i{at} = f{at}(me, you)")
+                }),
+                "over 128 KiB for each character",
+            ),
             (inn(MAX_DECLARED + 1), "more than 20000 characters"),
         ] {
             let report = render(&check_all([Sources::single("base", &[], &source)]).diagnostics);

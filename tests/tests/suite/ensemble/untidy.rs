@@ -107,7 +107,10 @@ fn every_malformed_file_is_reported_with_its_line_and_cause() {
     ];
     let errors = import::ensemble("story", &Sources::new("data", files)).unwrap_err().to_string();
     let errors: Vec<_> = errors.lines().collect();
-    assert_eq!(errors[0], "data/a.json:2:20: this is not JSON: a comma ends the list or object that closes here");
+    assert_eq!(
+        errors[0],
+        "data/a.json:2:20: this is not JSON: a comma ends the list or object that closes here"
+    );
     assert_eq!(errors[1], "data/b.json:3:11: `3` is not a list");
     assert!(errors[2].starts_with("data/c.json:1:"), "{}", errors[2]);
 }
