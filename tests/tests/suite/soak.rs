@@ -1,4 +1,4 @@
-//! The soak of `examples/campaign.rs`, small and with short lives.
+//! The soak of `examples/soak.rs`, small and with short lives.
 
 use cif_tests::soak::{Campaign, shipped_rules};
 
