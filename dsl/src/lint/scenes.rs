@@ -1,10 +1,10 @@
 //! Finds scenes that the engine would refuse to set up, since a place has too large a cast.
 
-use cif_engine::Rules;
+use std::collections::BTreeSet;
+
 use cif_engine::limits::MAX_CAST;
-use cif_engine::rules::Symbol;
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use cif_engine::rules::Scene;
+use indexmap::IndexMap;
 
 use super::{Linter, warning};
 
@@ -14,9 +14,9 @@ impl Linter<'_> {
         let (rules, limit) = (self.rules, self.rules.max_cast());
         let mut crowded = IndexMap::new();
         for &scene in rules.scenes.keys() {
-            let included = with_includes(rules, scene);
-            for (place, cast) in casts(rules, &included).into_iter().filter(|it| it.1.len() > limit)
-            {
+            let included = rules.with_includes(scene, BTreeSet::new());
+            let casts = Scene::casts(included.values().copied());
+            for (place, cast) in casts.into_iter().filter(|it| it.1.len() > limit) {
                 let found = (included.len(), scene, cast.len());
                 let least = crowded.entry(place).or_insert(found);
                 *least = std::cmp::min_by_key(*least, found, |it| it.0);
@@ -36,22 +36,4 @@ impl Linter<'_> {
             self.warn(rules.names.origin(scene), warning("costly-rule", message, help));
         }
     }
-}
-
-fn with_includes(rules: &Rules, scene: Symbol) -> IndexSet<Symbol> {
-    let (mut found, mut next) = (IndexSet::from([scene]), 0);
-    while let Some(symbol) = found.get_index(next) {
-        found.extend(rules.scenes.get(symbol).into_iter().flat_map(|scene| &scene.includes));
-        next += 1;
-    }
-    found
-}
-
-/// The characters that these scenes together put in each place.
-fn casts<'r>(rules: &'r Rules, scenes: &IndexSet<Symbol>) -> IndexMap<&'r str, FxHashSet<&'r str>> {
-    let mut casts = IndexMap::<_, FxHashSet<_>>::new();
-    for place in scenes.iter().filter_map(|it| rules.scenes.get(it)).flat_map(|it| &it.places) {
-        casts.entry(&*place.id).or_default().extend(place.cast.iter().map(|who| &*who.id));
-    }
-    casts
 }

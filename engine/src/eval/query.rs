@@ -33,8 +33,8 @@ impl<'a> View<'a> {
             Query::Property(property) => {
                 lookup.range.clamp(self.property(property, arguments).unwrap_or(0))
             }
-            Query::Character(ref key) => state.index.characters.get(key).map_or(0, |id| id.raw()),
-            Query::Place(ref key) => state.index.places.get(key).map_or(0, |id| id.raw()),
+            Query::Character(ref key) => state.find_character(key).map_or(0, CharacterId::raw),
+            Query::Place(ref key) => state.find_place(key).map_or(0, PlaceId::raw),
             Query::Tagged(tag) => {
                 rules.tags.contains(&(Symbol::from_raw(arguments[0]), tag)).into()
             }

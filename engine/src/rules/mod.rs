@@ -6,6 +6,7 @@ mod behaviour;
 mod fact;
 mod fault;
 mod names;
+mod staging;
 mod trace;
 mod words;
 

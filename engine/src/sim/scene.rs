@@ -1,7 +1,7 @@
 //! Sets up a scene.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -17,7 +17,7 @@ const TICKS_TO_SET_UP: usize = 10;
 impl<'w> Sim<'w> {
     /// Does nothing for a scene that is set up already.
     pub fn set_up(&mut self, scene: Symbol) -> Result<(), Error> {
-        let scenes = self.with_includes(scene);
+        let scenes = self.rules.with_includes(scene, self.state.scenes.clone());
         self.check_scenes_fit(&scenes)?;
         self.state.scenes.extend(scenes.keys());
         let (mut places, mut born, mut arrivals) = (Vec::new(), Vec::new(), IndexMap::new());
@@ -65,30 +65,8 @@ impl<'w> Sim<'w> {
         Ok(())
     }
 
-    /// The scenes that are yet to be set up, each after those that it includes.
-    fn with_includes(&self, scene: Symbol) -> IndexMap<Symbol, &'w Scene> {
-        let (mut seen, mut ordered) = (self.state.scenes.clone(), IndexMap::new());
-        let mut stack = vec![(scene, false)];
-        while let Some((symbol, is_ready)) = stack.pop() {
-            let Some(scene) = self.rules.scenes.get(&symbol) else { continue };
-            if is_ready {
-                ordered.insert(symbol, scene);
-            } else if seen.insert(symbol) {
-                stack.push((symbol, true));
-                stack.extend(scene.includes.iter().rev().map(|&included| (included, false)));
-            }
-        }
-        ordered
-    }
-
     fn check_scenes_fit(&self, scenes: &IndexMap<Symbol, &Scene>) -> Result<(), Error> {
-        let mut casts: BTreeMap<&str, IndexSet<&str>> = BTreeMap::new();
-        for place in scenes.values().flat_map(|scene| &scene.places) {
-            casts
-                .entry(&place.id)
-                .or_default()
-                .extend(place.cast.iter().map(|member| member.id.as_str()));
-        }
+        let casts = Scene::casts(scenes.values().copied());
         for (&place, cast) in &casts {
             let present =
                 self.state.find_place(place).map_or(0, |place| self.state.cast(place).len());
